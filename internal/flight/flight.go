@@ -1,0 +1,155 @@
+// Package flight lets many callers share one download.
+//
+// It differs from x/sync/singleflight in what a paced request needs: the
+// download has a context of its own, which ends when its last waiter leaves,
+// and no waiter inherits another's deadline or low priority.
+package flight
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/politefetch/politefetch/internal/trip"
+)
+
+// A Group holds the downloads under way. The zero value is ready to use.
+type Group[T any] struct {
+	// Discard, if not nil, gets a result that every waiter left too early to take.
+	Discard func(T)
+
+	mu      sync.Mutex
+	flights map[string]*flight[T]
+}
+
+type flight[T any] struct {
+	ctx      trip.Context
+	cancel   context.CancelFunc
+	progress trip.Progress
+	waiters  int // under Group.mu
+	done     chan struct{}
+	result   T
+	err      error
+}
+
+// Do returns the result of download, or of the one already under way for key,
+// in which case joined is true. The download's context keeps the values of the
+// context that started it, and stays alive after download has returned.
+func (g *Group[T]) Do(ctx context.Context, key string, download func(context.Context) (T, error)) (result T, joined bool, err error) {
+	info := trip.From(ctx)
+	info.Deadline = trip.Deadline(ctx)
+	for {
+		if err := ctx.Err(); err != nil {
+			return result, false, err
+		}
+		f, joined := g.board(ctx, key, info)
+		switch {
+		case joined:
+		case ctx.Done() == nil:
+			g.run(key, f, download) // this caller cannot leave, so it needs no second goroutine
+		default:
+			go g.run(key, f, download)
+		}
+		select {
+		case <-f.done:
+		case <-ctx.Done():
+			if g.leave(key, f) {
+				return result, joined, f.gaveUp(ctx)
+			}
+		}
+		if joined && errors.Is(f.err, trip.ErrNoTurn) && outlasts(info.Deadline, f.ctx.Info.Deadline) {
+			continue // the wait was too long for the caller that started it, but may not be for this one
+		}
+		return f.result, joined, f.err
+	}
+}
+
+// board joins the flight for key, or makes a new one for the caller to run.
+func (g *Group[T]) board(ctx context.Context, key string, info trip.Info) (f *flight[T], joined bool) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	listed := true
+	if f = g.flights[key]; f != nil {
+		turn, queued := f.progress.Turn()
+		switch {
+		case queued && f.ctx.Info.Batch && !info.Batch:
+			// A person goes ahead. At its own turn the batch finds the answer in the store.
+		case queued && outlasts(turn, info.Deadline):
+			listed = false // let the gate tell this caller when to come back
+		default:
+			f.waiters++
+			return f, true
+		}
+	}
+	f = &flight[T]{waiters: 1, done: make(chan struct{})}
+	f.ctx.Context, f.cancel = ctx, func() {}
+	if ctx.Done() != nil {
+		f.ctx.Context, f.cancel = context.WithCancel(context.WithoutCancel(ctx))
+	}
+	info.Progress = &f.progress
+	f.ctx.Info = info
+	if listed {
+		if g.flights == nil {
+			g.flights = map[string]*flight[T]{}
+		}
+		g.flights[key] = f
+	}
+	return f, false
+}
+
+func (g *Group[T]) run(key string, f *flight[T], download func(context.Context) (T, error)) {
+	f.err = errAborted // what the others get if download panics
+	defer func() {
+		g.mu.Lock()
+		g.unlist(key, f)
+		abandoned := f.waiters == 0
+		close(f.done)
+		g.mu.Unlock()
+		if abandoned && f.err == nil && g.Discard != nil {
+			g.Discard(f.result)
+		}
+	}()
+	f.result, f.err = download(&f.ctx)
+}
+
+var errAborted = errors.New("the shared download was aborted")
+
+// leave takes a waiter off f. It reports false if f has ended, and its result is there to take.
+func (g *Group[T]) leave(key string, f *flight[T]) bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	select {
+	case <-f.done:
+		return false
+	default:
+	}
+	if f.waiters--; f.waiters == 0 {
+		g.unlist(key, f)
+		f.cancel()
+	}
+	return true
+}
+
+func (g *Group[T]) unlist(key string, f *flight[T]) {
+	if g.flights[key] == f {
+		delete(g.flights, key)
+	}
+}
+
+// gaveUp tells a deadline that passed in the queue from one that passed on the wire.
+func (f *flight[T]) gaveUp(ctx context.Context) error {
+	err := ctx.Err()
+	if _, queued := f.progress.Turn(); queued && errors.Is(err, context.DeadlineExceeded) {
+		return queuedError{err}
+	}
+	return err
+}
+
+type queuedError struct{ error }
+
+func (queuedError) Error() string     { return "the deadline passed before the host's next turn" }
+func (e queuedError) Unwrap() []error { return []error{e.error, trip.ErrNoTurn, trip.ErrOurs} }
+
+// outlasts reports whether a is later than b, the zero time being later than any.
+func outlasts(a, b time.Time) bool { return !b.IsZero() && (a.IsZero() || a.After(b)) }
