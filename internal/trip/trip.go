@@ -61,9 +61,6 @@ const RobotsFileLimit = 1 << 20
 // An Observer hears what happens to a request. Its methods may be called from
 // any goroutine, also after the caller has given up.
 type Observer interface {
-	// Robots reports the verdict, and the line that decided it: its number, or 0, and
-	// its text. Where no line did, text says why, as in "no robots.txt (404)".
-	Robots(allowed bool, line int, text string)
 	// Cache reports the cache's part.
 	Cache(CacheUse)
 	// Sent reports one request on the wire, which got a status or an error.
