@@ -1,0 +1,300 @@
+package extract
+
+import (
+	"bytes"
+	"math"
+	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/politefetch/politefetch/internal/htmlscan"
+	"github.com/politefetch/politefetch/internal/plain"
+)
+
+const (
+	maxElements = 500_000 // and lines
+	maxDepth    = 512
+	// maxReach is how many open elements a tag may close. It keeps stray end
+	// tags from costing a walk of the whole stack each.
+	maxReach = 48
+)
+
+// An outline is a page's elements and text. Each element's text is a range of
+// one string, so there are no text nodes and asking for text costs nothing.
+type outline struct {
+	elements        []*Element
+	blocks          []Block
+	text, asideText string
+}
+
+// An outliner builds an outline. It follows HTML's rules for end tags that
+// are left out, but moves nothing as a browser does to mend bad nesting.
+type outliner struct {
+	*outline
+	open         []*Element
+	free         []Element
+	shown, aside lineWriter
+	svgDepth     int
+	justClosed   *Element // if nothing has come since
+}
+
+func (d *Document) readOutline() *outline {
+	if o := buildOutline(d.HTML()); o != nil {
+		return o
+	}
+	d.notePastLimit("it has more than 500,000 elements or lines")
+	return buildOutline(nil)
+}
+
+func buildOutline(src []byte) *outline {
+	if len(src) > math.MaxInt32/4 {
+		return nil
+	}
+	b := outliner{outline: &outline{elements: make([]*Element, 0, min(len(src)/128, 4096)+1)}}
+	b.shown.buf = make([]byte, 0, min(len(src)/8, 32<<10))
+	b.open = append(b.open, b.add("html", atom.Html, nil))
+	for s := htmlscan.New(src); s.Next(); {
+		switch {
+		case b.inSVG(s):
+		case s.Kind == htmlscan.Text:
+			b.writer(b.top()).write(s.Bytes(), b.top())
+			b.justClosed = nil
+		case s.Kind == htmlscan.StartTag:
+			b.start(s)
+		case s.Kind == htmlscan.EndTag:
+			b.end(s)
+		}
+		if len(b.elements) > maxElements || len(b.shown.lines)+len(b.aside.lines) > maxElements {
+			return nil
+		}
+	}
+	b.closeFrom(0)
+	b.shown.endLine()
+	b.text, b.asideText = string(b.shown.buf), string(b.aside.buf)
+	b.blocks = b.shown.blocks(b.text)
+	return b.outline
+}
+
+// inSVG reports whether the token is part of a drawing, which has no outline.
+func (b *outliner) inSVG(s *htmlscan.Scanner) bool {
+	switch {
+	case s.Tag == atom.Svg && s.Kind == htmlscan.EndTag:
+		b.svgDepth = max(b.svgDepth-1, 0)
+	case s.Tag == atom.Svg:
+		if !s.SelfClosing {
+			b.svgDepth++
+		}
+		b.writer(b.top()).space()
+	case b.svgDepth > 0 && plain.BreaksLine(s.Tag):
+		b.svgDepth = 0 // it was never closed
+		return false
+	default:
+		return b.svgDepth > 0
+	}
+	return true
+}
+
+func (b *outliner) top() *Element { return b.open[len(b.open)-1] }
+
+func (b *outliner) writer(e *Element) *lineWriter {
+	if e.flags&aside != 0 {
+		return &b.aside
+	}
+	return &b.shown
+}
+
+func (b *outliner) add(name string, tag atom.Atom, attrs htmlscan.Attrs) *Element {
+	if len(b.free) == 0 {
+		b.free = make([]Element, min(len(b.elements)+8, 256))
+	}
+	e := &b.free[0]
+	b.free = b.free[1:]
+	e.Tag, e.atom, e.attrs, e.outline, e.index = name, tag, attrs, b.outline, int32(len(b.elements))
+	b.elements = append(b.elements, e)
+	return e
+}
+
+func (b *outliner) start(s *htmlscan.Scanner) {
+	switch s.Tag {
+	case atom.Html, atom.Body:
+		root := b.open[0]
+		if attrFlags(s.Attrs())&annotated != 0 || root.flags&annotated == 0 {
+			root.attrs, root.flags = s.Attrs(), attrFlags(s.Attrs())&annotated
+		}
+		return
+	case atom.Head, atom.Script, atom.Style, atom.Title:
+		return
+	case atom.Br:
+		b.writer(b.top()).endLine()
+		return
+	}
+	b.closeImplied(s.Tag)
+	if len(b.open) >= maxDepth {
+		b.closeFrom(len(b.open) - 1)
+	}
+	name := s.Tag.String()
+	if s.Tag == 0 {
+		name = strings.ToLower(string(s.Name()))
+	}
+	e := b.add(name, s.Tag, s.Attrs())
+	e.inherit(b.top())
+
+	w := b.writer(e)
+	switch {
+	case plain.BreaksLine(e.atom) || e.flags&aside > e.Parent.flags&aside:
+		w.endLine()
+	case isBox(e.atom):
+		w.space()
+	case b.justClosed != nil && standsApart(b.justClosed) && standsApart(e):
+		w.softSpace()
+	}
+	e.start = int32(len(w.buf))
+	b.open = append(b.open, e)
+	if isVoid(e.atom) || s.SelfClosing && e.atom == 0 {
+		b.closeFrom(len(b.open) - 1)
+	}
+}
+
+// inherit sets what e takes from its parent, its tag and its attributes.
+func (e *Element) inherit(parent *Element) {
+	own := attrFlags(e.attrs)
+	e.Parent, e.heading, e.flags = parent, parent.heading, parent.flags&inherited|own
+	switch e.atom {
+	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
+		e.heading = e.Tag[1] - '0'
+	case atom.B, atom.Strong:
+		e.flags |= bold
+	case atom.A:
+		e.flags |= linked
+	case atom.Pre:
+		e.flags |= preserved
+	case atom.Select, atom.Datalist, atom.Rt, atom.Rp, atom.Video, atom.Audio:
+		e.flags |= aside
+	case atom.Template:
+		if !e.HasAttr("shadowrootmode") {
+			e.flags |= aside
+		}
+	}
+	if own&hidden != 0 && e.atom != 0 && !plain.BreaksLine(e.atom) {
+		e.flags |= aside
+	}
+}
+
+func attrFlags(attrs htmlscan.Attrs) (f flags) {
+	for name, value := range attrs.All() {
+		switch {
+		case htmlscan.EqualFold(name, "style"):
+			f |= styled
+			if _, rest, ok := bytes.Cut(value, []byte("display:")); ok && bytes.HasPrefix(bytes.TrimSpace(rest), []byte("none")) {
+				f |= hidden
+			}
+			if bytes.Contains(value, []byte("pre-line")) {
+				f |= preserved
+			}
+		case htmlscan.EqualFold(name, "hidden"):
+			f |= hidden
+		case htmlscan.EqualFold(name, "itemprop"), htmlscan.EqualFold(name, "itemscope"), htmlscan.EqualFold(name, "itemtype"):
+			f |= annotated
+		}
+	}
+	return f
+}
+
+// standsApart reports whether an inline element is likely a field of its own,
+// which a style sheet sets off from its neighbour, and not a run of rich text.
+func standsApart(e *Element) bool { return e.flags&styled == 0 && e.atom != atom.Font }
+
+func (b *outliner) end(s *htmlscan.Scanner) {
+	switch s.Tag {
+	case atom.Html, atom.Body, atom.Head, atom.Script, atom.Style, atom.Title:
+		return
+	}
+	block, part := plain.BreaksLine(s.Tag), isTablePart(s.Tag)
+	for i := len(b.open) - 1; i > max(0, len(b.open)-maxReach); i-- {
+		e := b.open[i]
+		if e.atom == s.Tag && (s.Tag != 0 || htmlscan.EqualFold(s.Name(), e.Tag)) || isHeading(e.atom) && isHeading(s.Tag) {
+			b.closeFrom(i)
+			return
+		}
+		if isTablePart(e.atom) && !part || e.atom == atom.Table || e.atom == atom.Template ||
+			s.Tag == atom.Span && plain.BreaksLine(e.atom) || s.Tag == atom.Li && (e.atom == atom.Ul || e.atom == atom.Ol) {
+			break
+		}
+	}
+	if block {
+		b.writer(b.top()).endLine()
+	}
+}
+
+// closeImplied closes the elements that the start of tag ends.
+func (b *outliner) closeImplied(tag atom.Atom) {
+	switch tag {
+	case atom.Li:
+		b.closeOpen(tag, tag, func(t atom.Atom) bool { return t == atom.Ul || t == atom.Ol || t == atom.Menu || isTablePart(t) })
+	case atom.Dt, atom.Dd:
+		b.closeOpen(atom.Dt, atom.Dd, func(t atom.Atom) bool { return t == atom.Dl })
+	case atom.Td, atom.Th:
+		b.closeOpen(atom.Td, atom.Th, func(t atom.Atom) bool { return t == atom.Table })
+	case atom.Tr, atom.Option:
+		b.closeOpen(tag, tag, func(t atom.Atom) bool { return t == atom.Table || t == atom.Select })
+	case atom.A:
+		b.closeOpen(tag, tag, isTablePart)
+	}
+	if plain.BreaksLine(tag) {
+		b.closeOpen(atom.P, atom.P, func(t atom.Atom) bool { return plain.BreaksLine(t) || isBox(t) })
+		if isHeading(tag) && isHeading(b.top().atom) {
+			b.closeFrom(len(b.open) - 1)
+		}
+	}
+}
+
+// closeOpen closes the innermost open x or y, unless a fence comes first.
+func (b *outliner) closeOpen(x, y atom.Atom, fence func(atom.Atom) bool) {
+	for i := len(b.open) - 1; i > max(0, len(b.open)-maxReach); i-- {
+		if t := b.open[i].atom; t == x || t == y {
+			b.closeFrom(i)
+			return
+		} else if fence(t) {
+			return
+		}
+	}
+}
+
+// closeFrom closes the open elements from the innermost out to b.open[depth].
+func (b *outliner) closeFrom(depth int) {
+	for len(b.open) > depth {
+		e := b.top()
+		b.open = b.open[:len(b.open)-1]
+		w := b.writer(e)
+		e.end, e.last = int32(len(w.buf)), int32(len(b.elements)-1)
+		switch {
+		case plain.BreaksLine(e.atom), isTablePart(e.atom) && w.lineStart > int(e.start):
+			w.endLine()
+		case isBox(e.atom):
+			w.space()
+		}
+		b.justClosed = e
+	}
+}
+
+func isHeading(t atom.Atom) bool {
+	return t == atom.H1 || t == atom.H2 || t == atom.H3 || t == atom.H4 || t == atom.H5 || t == atom.H6
+}
+
+func isTablePart(t atom.Atom) bool {
+	return t == atom.Td || t == atom.Th || t == atom.Tr || t == atom.Tbody || t == atom.Thead || t == atom.Tfoot || t == atom.Table
+}
+
+// isBox reports whether an element stays on its line, but apart from its neighbours.
+func isBox(t atom.Atom) bool {
+	return t == atom.Td || t == atom.Th || t == atom.Button || t == atom.Label || t == atom.Input
+}
+
+func isVoid(t atom.Atom) bool {
+	switch t {
+	case atom.Img, atom.Meta, atom.Link, atom.Input, atom.Source, atom.Hr, atom.Area, atom.Base, atom.Col,
+		atom.Embed, atom.Param, atom.Track, atom.Wbr:
+		return true
+	}
+	return false
+}

@@ -1,0 +1,138 @@
+package laxjson
+
+import (
+	"strconv"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+// quoted reads a string value. A quote ends it only if what follows could
+// follow a value: the one in `a 9" pan` does not.
+func (p *parser) quoted(in Kind) (text string, ok bool) {
+	quote, start := p.src[p.pos], p.pos+1
+	for i := start; ; i++ {
+		if i = nextQuote(p.src, i, quote); i == len(p.src) {
+			p.pos = i
+			return "", false
+		}
+		if followsValue(p.src[i+1:], in) {
+			p.pos = i + 1
+			return p.src[start:i], true
+		}
+	}
+}
+
+// nextQuote returns the position of the next unescaped quote, or len(s).
+func nextQuote(s string, i int, quote byte) int {
+	for ; ; i++ {
+		n := strings.IndexByte(s[i:], quote)
+		if n < 0 {
+			return len(s)
+		}
+		i += n
+		slashes := 0
+		for s[i-1-slashes] == '\\' {
+			slashes++
+		}
+		if slashes%2 == 0 {
+			return i
+		}
+	}
+}
+
+func followsValue(s string, in Kind) bool {
+	i := skipSpace(s, 0)
+	if i == len(s) {
+		return true
+	}
+	switch s[i] {
+	case '}', ']':
+		return true
+	case '/':
+		return i > 0 && startsComment(s[i:])
+	case '"':
+		return strings.Contains(s[:i], "\n") || in == Object && startsKey(s[i:]) // a comma is missing
+	case ',':
+		rest := s[skipSpace(s, i+1):]
+		return rest == "" || strings.IndexByte(`"'{}[],`, rest[0]) >= 0 || startsComment(rest) ||
+			in == Object && startsKey(rest) || in == Array && startsLiteral(rest)
+	}
+	return false
+}
+
+func startsComment(s string) bool { return strings.HasPrefix(s, "//") || strings.HasPrefix(s, "/*") }
+
+func startsKey(s string) bool {
+	s = strings.TrimPrefix(s, `"`)
+	rest := strings.TrimLeft(s, "@_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ")
+	return len(rest) < len(s) && strings.HasPrefix(strings.TrimPrefix(rest, `"`), ":")
+}
+
+func startsLiteral(s string) bool {
+	rest := strings.TrimLeft(s, "0123456789+-.eE")
+	for _, word := range [...]string{"true", "false", "null"} {
+		if strings.HasPrefix(s, word) {
+			rest = s[len(word):]
+		}
+	}
+	i := skipSpace(rest, 0)
+	return len(rest) < len(s) && i < len(rest) && (rest[i] == ',' || rest[i] == ']')
+}
+
+func skipSpace(s string, i int) int {
+	for i < len(s) && s[i] <= ' ' {
+		i++
+	}
+	return i
+}
+
+func unescape(s string) string {
+	i := strings.IndexByte(s, '\\')
+	if i < 0 {
+		return s
+	}
+	var b strings.Builder
+	b.Grow(len(s))
+	for ; i >= 0 && i+1 < len(s); i = strings.IndexByte(s, '\\') {
+		b.WriteString(s[:i])
+		s = s[i:]
+		if r, n := codePoint(s); n > 0 {
+			b.WriteRune(r)
+			s = s[n:]
+			continue
+		}
+		if n := strings.IndexByte("bfnrt", s[1]); n >= 0 {
+			b.WriteByte("\b\f\n\r\t"[n])
+		} else {
+			b.WriteByte(s[1])
+		}
+		s = s[2:]
+	}
+	b.WriteString(s)
+	return b.String()
+}
+
+// codePoint reads a \u escape, or a surrogate pair of them, and returns its length.
+func codePoint(s string) (r rune, n int) {
+	r, ok := codeUnit(s)
+	switch {
+	case !ok:
+		return 0, 0
+	case !utf16.IsSurrogate(r):
+		return r, 6
+	}
+	low, _ := codeUnit(s[6:])
+	if r = utf16.DecodeRune(r, low); r == utf8.RuneError {
+		return r, 6
+	}
+	return r, 12
+}
+
+func codeUnit(s string) (rune, bool) {
+	if len(s) < 6 || s[:2] != `\u` {
+		return 0, false
+	}
+	n, err := strconv.ParseUint(s[2:6], 16, 16)
+	return rune(n), err == nil
+}
