@@ -24,13 +24,25 @@ type Group[T any] struct {
 }
 
 type flight[T any] struct {
-	ctx      trip.Context
-	cancel   context.CancelFunc
+	ctx      downloadContext
 	progress trip.Progress
 	waiters  int // under Group.mu
 	done     chan struct{}
 	result   T
 	err      error
+}
+
+type downloadContext struct {
+	trip.Context
+	cancel context.CancelFunc
+}
+
+// Abort ends the context that [Group.Do] gave to a download. It is for a result
+// that is still being read, such as a streamed body, whose reader has given up.
+func Abort(ctx context.Context) {
+	if c, ok := ctx.(*downloadContext); ok {
+		c.cancel()
+	}
 }
 
 // Do returns the result of download, or of the one already under way for key,
@@ -83,9 +95,9 @@ func (g *Group[T]) board(ctx context.Context, key string, info trip.Info) (f *fl
 		}
 	}
 	f = &flight[T]{waiters: 1, done: make(chan struct{})}
-	f.ctx.Context, f.cancel = ctx, func() {}
+	f.ctx.Context.Context, f.ctx.cancel = ctx, func() {}
 	if ctx.Done() != nil {
-		f.ctx.Context, f.cancel = context.WithCancel(context.WithoutCancel(ctx))
+		f.ctx.Context.Context, f.ctx.cancel = context.WithCancel(context.WithoutCancel(ctx))
 	}
 	info.Progress = &f.progress
 	f.ctx.Info = info
@@ -126,7 +138,7 @@ func (g *Group[T]) leave(key string, f *flight[T]) bool {
 	}
 	if f.waiters--; f.waiters == 0 {
 		g.unlist(key, f)
-		f.cancel()
+		f.ctx.cancel()
 	}
 	return true
 }

@@ -81,7 +81,10 @@ const (
 )
 
 // Progress tells those who share a download whether it is still queued.
-type Progress struct{ turn atomic.Pointer[time.Time] }
+type Progress struct {
+	turn    atomic.Pointer[time.Time]
+	started atomic.Int64 // Unix nanoseconds
+}
 
 // Queued records when the request expects its turn. It does nothing on a nil Progress.
 func (p *Progress) Queued(turn time.Time) {
@@ -94,7 +97,16 @@ func (p *Progress) Queued(turn time.Time) {
 func (p *Progress) Started() {
 	if p != nil {
 		p.turn.Store(nil)
+		p.started.Store(time.Now().UnixNano())
 	}
+}
+
+// StartedAt returns when the latest wait ended, or the zero time if none has.
+func (p *Progress) StartedAt() time.Time {
+	if n := p.started.Load(); n != 0 {
+		return time.Unix(0, n)
+	}
+	return time.Time{}
 }
 
 // Turn returns when the request expects its turn, if it is queued.
