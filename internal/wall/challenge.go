@@ -4,6 +4,10 @@ import (
 	"bytes"
 	"net/http"
 	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/politefetch/politefetch/internal/htmlscan"
 )
 
 // headerSigns are the headers by which vendors declare a check.
@@ -49,4 +53,81 @@ func isPage(contentType string, body []byte) bool {
 	return contentType == "" || strings.Contains(contentType, "html") || strings.HasPrefix(contentType, "text/plain")
 }
 
-func markedBy(int, []byte) string { return "" }
+// markedBy returns the vendor whose mark a page bears, if it has little text.
+func markedBy(status int, page []byte) (vendor string) {
+	if status < http.StatusMultipleChoices && len(page) > smallPage || !fewerWords(page, littleText) || holdsRecipe(page) {
+		return ""
+	}
+	for _, m := range marks {
+		if !m.holds(status, len(page)) || !bytes.Contains(page, []byte(m.text)) {
+			continue
+		}
+		for s := htmlscan.New(page); s.Next(); {
+			if m.place(s) && bytes.Contains(s.Bytes(), []byte(m.text)) {
+				return m.vendor
+			}
+		}
+	}
+	return ""
+}
+
+// marks are what the vendors' pages hold, and ordinary pages behind the same vendors do not.
+var marks = []struct {
+	vendor, text string
+	place        func(*htmlscan.Scanner) bool
+	holds        func(status, size int) bool
+}{
+	{"Cloudflare", "_cf_chl_opt", inCode, always},
+	{"Cloudflare", "cf-browser-verification", inCode, always},
+	{"Cloudflare", "cf-error-details", inCode, forbidden},
+	{"Vercel", "Vercel Security Checkpoint", inTitle, always},
+	{"Vercel", "Vercel Security Checkpoint", anywhere, turnedAway},
+	{"DataDome", "captcha-delivery.com", inCode, forbidden},
+	{"PerimeterX", "px-captcha", asID("px-captcha"), always},
+	{"PerimeterX", "px-captcha", inCode, turnedAway},
+	{"Akamai", "sec-if-cpt-container", inCode, always},
+	{"Akamai", "/_sec/cp_challenge", inCode, always},
+	{"Akamai", "errors.edgesuite.net", anywhere, notDown},
+	{"Akamai", "errors&#46;edgesuite&#46;net", anywhere, notDown},
+	{"Imperva", "Incapsula incident ID", anywhere, always},
+	{"Imperva", "_Incapsula_Resource", inCode, func(_, size int) bool { return size < 1<<10 }},
+	{"Sucuri", "sucuri_cloudproxy_js", inCode, always},
+	{"Sucuri", "Sucuri WebSite Firewall", inTitle, notDown},
+	{"Sucuri", "Sucuri WebSite Firewall", anywhere, forbidden},
+	{"SiteGround", "/.well-known/sgcaptcha/", inCode, always},
+	{"Anubis", "anubis_challenge", asID("anubis_challenge"), always},
+	{"Radware", "captcha.perfdrive.com", inCode, always},
+
+	// Widgets also guard comment forms.
+	{"reCAPTCHA", "g-recaptcha", inTag, turnedAway},
+	{"hCaptcha", "h-captcha", inTag, turnedAway},
+	{"Turnstile", "cf-turnstile", inTag, turnedAway},
+}
+
+func anywhere(s *htmlscan.Scanner) bool { return s.Kind != htmlscan.Comment }
+func inTag(s *htmlscan.Scanner) bool    { return s.Kind == htmlscan.StartTag }
+func inTitle(s *htmlscan.Scanner) bool  { return s.Kind == htmlscan.RawText && s.Tag == atom.Title }
+
+func inCode(s *htmlscan.Scanner) bool {
+	return s.Tag == atom.Script || inTag(s) && s.Tag != atom.A
+}
+
+func asID(want string) func(*htmlscan.Scanner) bool {
+	return func(s *htmlscan.Scanner) bool {
+		if !inTag(s) {
+			return false
+		}
+		id, _ := s.Attrs().Get("id")
+		return string(id) == want
+	}
+}
+
+func always(_, _ int) bool         { return true }
+func forbidden(status, _ int) bool { return status == http.StatusForbidden }
+
+// notDown leaves out 5xx: some vendors sign their outage pages as they do their blocks.
+func notDown(status, _ int) bool { return status < http.StatusInternalServerError }
+
+func turnedAway(status, _ int) bool {
+	return status == http.StatusForbidden || status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable
+}

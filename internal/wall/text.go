@@ -1,0 +1,58 @@
+package wall
+
+import (
+	"golang.org/x/net/html/atom"
+
+	"github.com/politefetch/politefetch/internal/htmlscan"
+)
+
+const (
+	// littleText is fewer words than an ordinary page shows, and more than a wall does.
+	littleText = 190
+	// smallPage is several times the size of the checks that are served as a
+	// success. It spares ordinary pages, whose text starts late, from being scanned.
+	smallPage = 48 << 10
+)
+
+// fewerWords reports whether a page shows fewer than limit words. It leaves out
+// <details>, where checks explain themselves.
+func fewerWords(page []byte, limit int) bool {
+	folded := 0
+	for s := htmlscan.New(page); limit > 0 && s.Next(); {
+		if s.Tag == atom.Details {
+			folded = nest(folded, s)
+		} else if s.Kind == htmlscan.Text && folded == 0 {
+			limit -= countWords(s.Bytes())
+		}
+	}
+	return limit > 0
+}
+
+// nest returns how many elements are open after the scanner's tag.
+func nest(open int, s *htmlscan.Scanner) int {
+	if s.Kind == htmlscan.EndTag {
+		return max(open-1, 0)
+	}
+	return open + 1
+}
+
+// countWords counts two characters as a word in the scripts that have no spaces.
+func countWords(text []byte) int {
+	halves, inWord := 0, false
+	for _, c := range text {
+		switch {
+		case c <= ' ':
+			inWord = false
+		case 0xe3 <= c && c <= 0xe9: // starts a kana or an ideograph
+			halves, inWord = halves+1, true
+		case !inWord:
+			halves, inWord = halves+2, true
+		}
+	}
+	return halves / 2
+}
+
+var recipeIngredient = htmlscan.NewFinder("recipeingredient")
+
+// holdsRecipe reports whether a page marks up ingredients: however short, it is no wall.
+func holdsRecipe(page []byte) bool { return recipeIngredient.Index(page) >= 0 }
