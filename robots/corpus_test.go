@@ -9,7 +9,10 @@ import (
 	"io"
 	"net/url"
 	"os"
+	"regexp"
 	"testing"
+
+	"github.com/jimsmart/grobotstxt"
 
 	"github.com/politefetch/politefetch/internal/corpus"
 	"github.com/politefetch/politefetch/robots"
@@ -83,3 +86,34 @@ func must(tb testing.TB, err error) {
 		tb.Fatal(err)
 	}
 }
+
+func TestRealFiles(t *testing.T) {
+	files := realFiles(t)
+	delays, sitemaps := 0, 0
+	for _, f := range files {
+		rules := robots.Parse(f.body, token)
+		if rules.CrawlDelay() > 0 {
+			delays++
+		}
+		if len(rules.Sitemaps()) > 0 {
+			sitemaps++
+		}
+		if len(f.body) > 20<<10 {
+			continue // grobotstxt parses the file again for each path
+		}
+		for _, path := range pathsFor(f.body) {
+			// grobotstxt is no judge of paths that can be spelled in several ways.
+			if !plainPath.MatchString(path) || path == file || bytes.Contains(f.body, []byte("*\xa0")) {
+				continue
+			}
+			if want := grobotstxt.AgentAllowed(string(f.body), token, path); rules.Allows(path) != want {
+				t.Errorf("%s%s: %+v, grobotstxt says allowed = %v", f.host, path, rules.Check(mustParse(path)), want)
+			}
+		}
+	}
+	if len(files) != 2111 || delays != 254 || sitemaps != 1090 {
+		t.Errorf("%d files, %d with a Crawl-delay, %d with a sitemap; want 2111, 254, 1090", len(files), delays, sitemaps)
+	}
+}
+
+var plainPath = regexp.MustCompile(`^(/[\w?=&-]+(\.\w+)?)*/?$`)

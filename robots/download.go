@@ -13,6 +13,7 @@ import (
 
 	"github.com/politefetch/politefetch/internal/body"
 	"github.com/politefetch/politefetch/internal/trip"
+	"github.com/politefetch/politefetch/internal/wall"
 )
 
 // maxRedirects is the five of RFC 9309 section 2.3.1.2.
@@ -55,15 +56,14 @@ func (t *Transport) download(ctx context.Context, o origin, since time.Time, use
 	var previous *http.Response
 	var asked []string
 	for u := o.url(filePath); ; {
-		resp, err := d.send(u, previous)
+		resp, data, err := d.get(u, previous)
 		if err != nil {
 			return d.failed(err, previous != nil)
 		}
 		next := redirect(resp, u)
 		if next == nil {
-			return d.answered(resp)
+			return d.answered(resp.StatusCode, data), nil
 		}
-		_ = resp.Body.Close()
 		if asked = append(asked, u.String()); len(asked) > maxRedirects || slices.Contains(asked, next.String()) {
 			d.owners = d.owners[:1] // from a later one, the file may be near enough
 			return d.keep(record{kind: kindFile, status: resp.StatusCode, at: time.Now()}), nil
@@ -78,7 +78,8 @@ func (t *Transport) download(ctx context.Context, o origin, since time.Time, use
 	}
 }
 
-func (d *download) send(u *url.URL, previous *http.Response) (*http.Response, error) {
+// get makes one request, and returns its answer with the body read and closed.
+func (d *download) get(u *url.URL, previous *http.Response) (*http.Response, []byte, error) {
 	req := (&http.Request{
 		Method: http.MethodGet, URL: u, Host: u.Host, Header: http.Header{}, Response: previous,
 		Proto: "HTTP/1.1", ProtoMajor: 1, ProtoMinor: 1,
@@ -88,15 +89,31 @@ func (d *download) send(u *url.URL, previous *http.Response) (*http.Response, er
 	}
 	resp, err := d.t.cfg.Via.RoundTrip(req)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if resp.Request == nil {
 		resp.Request = req
 	}
-	if resp.Body == nil { // http.Client puts up with that too
-		resp.Body = http.NoBody
+	data, err := readBody(resp.Body)
+	// With no layer below that knows bot checks, one would pass for a file without rules.
+	if vendor, ok := wall.Challenge(resp.StatusCode, resp.Header, data); ok {
+		return nil, nil, &wall.ChallengeError{Vendor: vendor, Status: resp.StatusCode}
 	}
-	return resp, nil
+	if err != nil && resp.StatusCode/100 == 2 { // of other answers only the status counts
+		return nil, nil, err
+	}
+	return resp, data, nil
+}
+
+func readBody(r io.ReadCloser) ([]byte, error) {
+	if r == nil { // http.Client puts up with that too
+		return nil, nil
+	}
+	defer r.Close()
+	if data, ok := body.Bytes(r); ok {
+		return data, nil
+	}
+	return io.ReadAll(io.LimitReader(r, trip.RobotsFileLimit))
 }
 
 // redirect returns where resp, the answer for u, leads, or nil.
@@ -114,24 +131,15 @@ func redirect(resp *http.Response, u *url.URL) *url.URL {
 }
 
 // answered judges the last answer by its status (RFC 9309 section 2.3.1).
-func (d *download) answered(resp *http.Response) (entry, error) {
-	defer resp.Body.Close()
-	r := record{kind: kindFile, status: resp.StatusCode}
+func (d *download) answered(status int, data []byte) entry {
+	r := record{kind: kindFile, status: status, at: time.Now()}
 	switch {
-	case r.status/100 == 2:
-		data, ok := body.Bytes(resp.Body)
-		if !ok {
-			var err error
-			if data, err = io.ReadAll(io.LimitReader(resp.Body, trip.RobotsFileLimit)); err != nil {
-				return d.failed(err, false)
-			}
-		}
+	case status/100 == 2:
 		r.payload = cut(data)
-	case r.status == http.StatusTooManyRequests || r.status >= 500 || r.status < 200:
-		return d.keepFailure(&failure{at: time.Now(), status: r.status}), nil
+	case status == http.StatusTooManyRequests || status >= 500 || status < 200:
+		return d.keepFailure(&failure{at: r.at, status: status})
 	}
-	r.at = time.Now()
-	return d.keep(r), nil
+	return d.keep(r)
 }
 
 // failed sorts an error into the host's, which is remembered, and all others.

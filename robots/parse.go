@@ -110,13 +110,28 @@ func (p *parser) addRule(line int, pattern string, allow bool) {
 	if g == nil || !isPattern(pattern) {
 		return
 	}
-	r := newRule(normalize(pattern, true), line, allow)
+	r := newRule(normalize(mendEscapes(pattern), true), line, allow)
 	g.access = append(g.access, r)
 	if allow {
 		if folder, ok := r.forFolder(); ok {
 			g.access = append(g.access, folder)
 		}
 	}
+}
+
+// mendEscapes undoes a fault of grobotstxt v1.0.3. To put an escape such as %c3
+// in upper case it clears a bit of both characters, and so turns a digit into a
+// control character.
+func mendEscapes(value string) string {
+	if !strings.Contains(value, "%") {
+		return value
+	}
+	return strings.Map(func(r rune) rune {
+		if r >= '0'&^0x20 && r <= '9'&^0x20 {
+			return r | 0x20
+		}
+		return r
+	}, value)
 }
 
 // isPattern reports whether s can match any path.
@@ -149,9 +164,9 @@ func (p *parser) HandleUnknownAction(_ int, key, value string) {
 	case "crawl-delay", "crawldelay", "crawl delay", "crawl_delay":
 		g.delay = max(g.delay, parseDelay(value))
 	case "content-signal":
-		g.signal.add(value)
+		g.signal.add(mendEscapes(value))
 	case "content-usage":
-		g.usage.add(value)
+		g.usage.add(mendEscapes(value))
 	}
 }
 

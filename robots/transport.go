@@ -114,6 +114,11 @@ func (t *Transport) standing(req *http.Request, o origin, since time.Time) (stan
 	if t.answers(e, since, now) && !t.mustTell(e) {
 		return t.judge(o, e, since, now)
 	}
+	return t.await(req, o, since, now)
+}
+
+// await starts or joins the one load of an origin's file.
+func (t *Transport) await(req *http.Request, o origin, since, now time.Time) (standing, error) {
 	userAgent := slices.Clone(req.Header["User-Agent"]) // the download may outlive this caller
 	for {
 		e, joined, err := t.flights.Do(req.Context(), o.String(), func(ctx context.Context) (entry, error) {
