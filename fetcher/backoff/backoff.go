@@ -138,5 +138,6 @@ func lost(err error) bool {
 	if _, answered := errors.AsType[*trip.BodyError](err); answered {
 		return false
 	}
-	return errors.Is(err, trip.ErrConnLost) || errors.Is(err, io.EOF) || errors.Is(err, syscall.ECONNRESET)
+	return errors.Is(err, trip.ErrConnLost) || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) ||
+		errors.Is(err, syscall.ECONNRESET)
 }
