@@ -22,7 +22,8 @@ type Config struct {
 	// days old, disallows. By default they fail with an [*UnreachableError], as
 	// RFC 9309 asks.
 	AllowUnreachable bool
-	// RetryUnreachable is how long such a failure is remembered. The default is one minute.
+	// RetryUnreachable is how long such a failure is remembered, unless its
+	// Retry-After is longer. The default is one minute.
 	RetryUnreachable time.Duration
 
 	// MaxBytes bounds the parsed rules in memory. Those used least recently are

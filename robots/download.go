@@ -11,6 +11,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/politefetch/politefetch/internal/askedwait"
 	"github.com/politefetch/politefetch/internal/body"
 	"github.com/politefetch/politefetch/internal/trip"
 	"github.com/politefetch/politefetch/internal/wall"
@@ -62,7 +63,7 @@ func (t *Transport) download(ctx context.Context, o origin, since time.Time, use
 		}
 		next := redirect(resp, u)
 		if next == nil {
-			return d.answered(resp.StatusCode, data), nil
+			return d.answered(resp, data), nil
 		}
 		if asked = append(asked, u.String()); len(asked) > maxRedirects || slices.Contains(asked, next.String()) {
 			d.owners = d.owners[:1] // from a later one, the file may be near enough
@@ -88,13 +89,17 @@ func (d *download) get(u *url.URL, previous *http.Response) (*http.Response, []b
 		req.Header["User-Agent"] = d.userAgent
 	}
 	resp, err := d.t.cfg.Via.RoundTrip(req)
-	if err != nil {
+	var data []byte
+	if bad, ok := errors.AsType[*trip.BodyError](err); ok {
+		resp = bad.Response
+	} else if err != nil {
 		return nil, nil, err
+	} else {
+		data, err = readBody(resp.Body)
 	}
 	if resp.Request == nil {
 		resp.Request = req
 	}
-	data, err := readBody(resp.Body)
 	// With no layer below that knows bot checks, one would pass for a file without rules.
 	if vendor, ok := wall.Challenge(resp.StatusCode, resp.Header, data); ok {
 		return nil, nil, &wall.ChallengeError{Vendor: vendor, Status: resp.StatusCode}
@@ -131,13 +136,14 @@ func redirect(resp *http.Response, u *url.URL) *url.URL {
 }
 
 // answered judges the last answer by its status (RFC 9309 section 2.3.1).
-func (d *download) answered(status int, data []byte) entry {
+func (d *download) answered(resp *http.Response, data []byte) entry {
+	status := resp.StatusCode
 	r := record{kind: kindFile, status: status, at: time.Now()}
 	switch {
 	case status/100 == 2:
 		r.payload = cut(data)
 	case status == http.StatusTooManyRequests || status >= 500 || status < 200:
-		return d.keepFailure(&failure{at: r.at, status: status})
+		return d.keepFailure(&failure{at: r.at, status: status, wait: askedwait.Of(resp)})
 	}
 	return d.keep(r)
 }

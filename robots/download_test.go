@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"testing"
@@ -211,4 +212,28 @@ func TestAnEndlessFileIsCut(t *testing.T) {
 	rt := newTransport(t, server.Client().Transport, robots.Config{})
 	must(t, get(t.Context(), rt, server.URL+"/soup"))
 	wantIs(t, get(t.Context(), rt, server.URL+"/stew"), robots.ErrDisallowed)
+}
+
+func TestV5_RetryAtHonoursRetryAfter(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		site, cfg := fetchertest.NewSite().Handle(file, fetchertest.Status(429, "Retry-After", "3600")), robots.Config{Store: newStore()}
+		want := time.Now().Add(time.Hour)
+		for range 2 {
+			if e := wantUnreachable(t, get(t.Context(), newTransport(t, site, cfg), soup)); !e.RetryAt.Equal(want) {
+				t.Errorf("RetryAt = %v, want %v", e.RetryAt, want)
+			}
+			time.Sleep(59 * time.Minute)
+		}
+		wantLoads(t, site, 1)
+	})
+}
+
+func TestOnlyAFilesBodyMustBeWhole(t *testing.T) {
+	site := fetchertest.NewSite()
+	cutAfter := func(status int) *robots.Transport {
+		err := &trip.BodyError{Response: &http.Response{StatusCode: status}, Err: io.ErrUnexpectedEOF}
+		return newTransport(t, site, robots.Config{Via: failOn("soup.example", err, site)})
+	}
+	must(t, get(t.Context(), cutAfter(404), soup))
+	wantIs(t, wantUnreachable(t, get(t.Context(), cutAfter(200), soup)), io.ErrUnexpectedEOF)
 }

@@ -25,6 +25,7 @@ func (e entry) loadedAt() time.Time { return time.Unix(0, e.loaded) }
 type failure struct {
 	at        time.Time
 	status    int
+	wait      time.Duration // that the answer asked for
 	err       error
 	challenge bool
 }

@@ -37,7 +37,7 @@ func (t *Transport) retryAt(f *failure) time.Time {
 	if f.challenge {
 		return f.at.Add(challengeTTL)
 	}
-	return f.at.Add(t.cfg.RetryUnreachable)
+	return f.at.Add(max(t.cfg.RetryUnreachable, min(f.wait, t.cfg.TTL)))
 }
 
 // judge applies the Config to an entry that answers. An error means that nothing may be read.

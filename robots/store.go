@@ -15,7 +15,7 @@ import (
 )
 
 // A record is a value in the Store: one line of "version kind status time",
-// then the file's body or the failure's message. docs/robots.md describes it.
+// then a payload that depends on the kind. docs/robots.md describes it.
 type record struct {
 	kind    recordKind
 	status  int
@@ -63,7 +63,7 @@ func (f *failure) record() record {
 	var netErr net.Error
 	switch {
 	case f.err == nil:
-		r.kind = kindStatus
+		r.kind, r.payload = kindStatus, []byte(f.wait.String())
 		return r
 	case f.challenge:
 		r.kind = kindChallenge
@@ -87,6 +87,7 @@ func (r record) entry(token string) entry {
 		}
 		return e
 	case kindStatus:
+		f.wait, _ = time.ParseDuration(string(r.payload))
 	case kindNetwork, kindTimeout, kindRefused, kindChallenge:
 		f.err = &storedError{kind: r.kind, message: string(r.payload)}
 	default:

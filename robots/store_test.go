@@ -18,13 +18,13 @@ const fileKey = "robots::pantrybot:file:https://soup.example"
 func TestStoredFormat(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		store := newStore()
-		site := fetchertest.NewSite().Robots(noStew).Handle("down.example"+file, fetchertest.Status(503))
+		site := fetchertest.NewSite().Robots(noStew).Handle("down.example"+file, fetchertest.Status(503, "Retry-After", "90"))
 		rt := newTransport(t, site, robots.Config{Store: store})
 		must(t, get(t.Context(), rt, soup))
 		_ = wantUnreachable(t, get(t.Context(), rt, "http://down.example:81/"))
 		for key, want := range map[string]string{
 			fileKey: "24h0m0s robots/1 file 200 946684800000000000\n" + noStew,
-			"robots::pantrybot:failure:http://down.example:81": "1m0s robots/1 status 503 946684800000000000\n",
+			"robots::pantrybot:failure:http://down.example:81": "1m30s robots/1 status 503 946684800000000000\n1m30s",
 		} {
 			if got := fmt.Sprintf("%v %s", time.Until(store.expires[key]), store.values[key]); got != want {
 				t.Errorf("%s: got %q, want %q", key, got, want)
