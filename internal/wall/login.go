@@ -93,7 +93,7 @@ func surveyForm(page []byte) (f formSurvey) {
 		}
 		// Some frameworks wrap the whole page in a form, so only a form's first few words are its own.
 		if s.Kind == htmlscan.Text && margins == 0 {
-			n := countWords(s.Bytes())
+			n := CountWords(s.Bytes())
 			if forms > 0 {
 				own := min(n, nextToNothing-f.formWords)
 				f.formWords, n = f.formWords+own, n-own

@@ -14,15 +14,15 @@ const (
 	smallPage = 48 << 10
 )
 
-// fewerWords reports whether a page shows fewer than limit words. It leaves out
+// FewerWords reports whether a page shows fewer than limit words. It leaves out
 // <details>, where checks explain themselves.
-func fewerWords(page []byte, limit int) bool {
+func FewerWords(page []byte, limit int) bool {
 	folded := 0
 	for s := htmlscan.New(page); limit > 0 && s.Next(); {
 		if s.Tag == atom.Details {
 			folded = nest(folded, s)
 		} else if s.Kind == htmlscan.Text && folded == 0 {
-			limit -= countWords(s.Bytes())
+			limit -= CountWords(s.Bytes())
 		}
 	}
 	return limit > 0
@@ -36,8 +36,8 @@ func nest(open int, s *htmlscan.Scanner) int {
 	return open + 1
 }
 
-// countWords counts two characters as a word in the scripts that have no spaces.
-func countWords(text []byte) int {
+// CountWords counts two characters as a word in the scripts that have no spaces.
+func CountWords(text []byte) int {
 	halves, inWord := 0, false
 	for _, c := range text {
 		switch {
