@@ -2,6 +2,7 @@ package extract
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"sync"
 
@@ -22,9 +23,11 @@ type head struct {
 	metas                 []meta
 	scripts               [][]byte // JSON-LD
 
-	inBody   bool
-	svgDepth int
-	script   htmlscan.Attrs // of the script that is open
+	inBody bool
+	// openGraphEnd is the number of metas in the head, if some are Open Graph tags.
+	openGraphEnd int
+	svgDepth     int
+	script       htmlscan.Attrs // of the script that is open
 }
 
 type meta struct{ name, content []byte }
@@ -92,6 +95,9 @@ func (h *head) noteTag(s *htmlscan.Scanner) {
 			h.lang = strings.TrimSpace(attrs.Value("lang"))
 		}
 	case atom.Body:
+		if !h.inBody && slices.ContainsFunc(h.metas, func(m meta) bool { return bytes.HasPrefix(m.name, []byte("og:")) }) {
+			h.openGraphEnd = len(h.metas)
+		}
 		h.inBody = true
 	case atom.Svg:
 		if !s.SelfClosing {
@@ -124,17 +130,22 @@ func (d *Document) Title() string {
 }
 
 // Meta returns the content of the first meta tag that has some and whose name,
-// property or http-equiv is name, in any letter case; or "".
+// property or http-equiv is name, in any letter case; or "". If the head has
+// Open Graph tags, any in the body are ignored.
 func (d *Document) Meta(name string) string {
 	name = strings.ToLower(name)
 	content, seen := "", 0
 	d.readHead(func(h *head) bool {
-		for ; seen < len(h.metas) && content == ""; seen++ {
-			if m := h.metas[seen]; htmlscan.EqualFold(m.name, name) {
+		metas, headOnly := h.metas, h.openGraphEnd > 0 && strings.HasPrefix(name, "og:")
+		if headOnly {
+			metas = metas[:h.openGraphEnd]
+		}
+		for ; seen < len(metas) && content == ""; seen++ {
+			if m := metas[seen]; htmlscan.EqualFold(m.name, name) {
 				content = plain.Squeeze(htmlscan.DecodeValue(m.content))
 			}
 		}
-		return content != ""
+		return content != "" || headOnly
 	})
 	return content
 }

@@ -168,7 +168,7 @@ func (e *Element) inherit(parent *Element) {
 		e.flags |= linked
 	case atom.Pre:
 		e.flags |= preserved
-	case atom.Select, atom.Datalist, atom.Rt, atom.Rp, atom.Video, atom.Audio:
+	case atom.Select, atom.Option, atom.Datalist, atom.Rt, atom.Rp, atom.Video, atom.Audio:
 		e.flags |= aside
 	case atom.Template:
 		if !e.HasAttr("shadowrootmode") {

@@ -4,6 +4,9 @@
 package recipe
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/politefetch/politefetch/extract"
 )
 
@@ -39,7 +42,9 @@ type Recipe struct {
 	// Nutrition maps schema.org's names, such as "calories" and "fatContent",
 	// to amounts in the page's words.
 	Nutrition map[string]string `json:"nutrition,omitempty"`
-	// Strategy names the strategy that read the recipe.
+	// Strategy names the strategy that read the recipe: "json-ld", "microdata",
+	// "page", or one of your own. "+page" after the first two says that the
+	// markup was poor, and the ingredients are those of the visible page.
 	Strategy string `json:"strategy,omitempty"`
 }
 
@@ -63,38 +68,23 @@ type Rating struct {
 //
 // Strategies of your own, if any, are tried before the built-in ones.
 func Extract(doc *extract.Document, own ...extract.Strategy[*Recipe]) (*Recipe, error) {
-	result, err := append(extract.Extractor[*Recipe](own[:len(own):len(own)]), Strategies()...).Extract(doc)
+	result, err := slices.Concat(own, Strategies()).Extract(doc)
 	if err != nil {
 		return nil, err
 	}
-	result.Value.Strategy = result.Strategy
+	if result.Value == nil {
+		return nil, extract.ErrNoData
+	}
+	result.Value.Strategy = cmp.Or(result.Value.Strategy, result.Strategy)
 	return result.Value, nil
 }
 
-// Strategies returns the built-in strategies, in the order in which [Extract] tries them.
+// Strategies returns the built-in strategies, in the order in which [Extract]
+// tries them. Rearrange the list to make an extractor of your own.
 func Strategies() extract.Extractor[*Recipe] {
-	return extract.Extractor[*Recipe]{{Name: "json-ld", Read: readJSONLD}}
-}
-
-func readJSONLD(doc *extract.Document) (*Recipe, error) {
-	for _, n := range doc.JSONLD() {
-		if !n.Is("Recipe") {
-			continue
-		}
-		r := &Recipe{
-			Title: n.Get("name").Text(), Description: n.Get("description").Text(), CanonicalURL: doc.Canonical(),
-			Author: n.Get("author").Get("name").Text() + n.Get("author").Text(),
-			Image:  doc.Resolve(n.Get("image").Raw() + n.Get("image").Get("url").Raw()),
-		}
-		for v := range n.All("recipeIngredient") {
-			r.Ingredients = append(r.Ingredients, v.Lines()...)
-		}
-		for v := range n.All("recipeInstructions") {
-			r.Instructions = append(append(r.Instructions, v.Lines()...), v.Get("text").Lines()...)
-		}
-		if len(r.Ingredients) > 0 {
-			return r, nil
-		}
+	return extract.Extractor[*Recipe]{
+		markupStrategy("json-ld", (*extract.Document).JSONLD),
+		markupStrategy("microdata", (*extract.Document).Microdata),
+		{Name: "page", Read: readVisible},
 	}
-	return nil, extract.ErrNoData
 }

@@ -1,0 +1,97 @@
+package recipe
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/politefetch/politefetch/extract"
+	"github.com/politefetch/politefetch/internal/cookwords"
+)
+
+// A picture is an image's address and its area in pixels, or 0 if that is not stated.
+type picture struct {
+	ref  string
+	area float64
+}
+
+// imageOf returns the largest of a recipe's pictures and the page's own, as
+// far as their sizes are stated, and otherwise the first. Recipe cards often
+// name a thumbnail first.
+func imageOf(doc *extract.Document, values []extract.Node) string {
+	var pictures []picture
+	for _, v := range values[:min(len(values), maxTerms)] {
+		pictures = append(pictures, newPicture(imageRef(v), pixels(v.Get("width")), pixels(v.Get("height"))))
+	}
+	if ref := doc.Meta("og:image"); !strings.Contains(strings.ToLower(ref), "logo") {
+		pictures = append(pictures, newPicture(ref, doc.Meta("og:image:width"), doc.Meta("og:image:height")))
+	}
+	address, area := "", 0.0
+	for _, p := range pictures {
+		if address == "" || p.area > area {
+			if resolved := webAddress(doc, p.ref); resolved != "" {
+				address, area = resolved, p.area
+			}
+		}
+	}
+	return address
+}
+
+func imageRef(v extract.Node) string {
+	if e := v.Element(); e != nil && !v.IsItem() {
+		// A lazy image keeps its address aside, and the text of a wrapper is none.
+		return cmp.Or(e.Attr("content"), e.Attr("data-src"), e.Attr("data-lazy-src"), e.Attr("src"), e.Attr("href"))
+	}
+	id := v.Get("@id").Raw()
+	if strings.Contains(id, "#") {
+		id = ""
+	}
+	return cmp.Or(v.Raw(), v.Get("url").Raw(), v.Get("contentUrl").Raw(), id)
+}
+
+func pixels(v extract.Node) string { return cmp.Or(v.Raw(), v.Get("value").Raw()) }
+
+func newPicture(ref, width, height string) picture {
+	w, _ := cookwords.CutNumber(width)
+	h, _ := cookwords.CutNumber(height)
+	if w == 0 || h == 0 {
+		w, h = sizeInAddress(ref)
+	}
+	return picture{ref, w * h}
+}
+
+// sizeInAddress reads the size from "soup-600x400.jpg" or "soup.jpg?w=600&h=400".
+func sizeInAddress(ref string) (w, h float64) {
+	for i := 3; i < len(ref); i++ {
+		if ref[i] != 'x' {
+			continue
+		}
+		digits := len(strings.TrimRight(ref[:i], "0123456789"))
+		w, _ = cookwords.CutNumber(ref[digits:i])
+		if h, _ = cookwords.CutNumber(ref[i+1:]); min(w, h) >= 100 && max(w, h) < 100_000 {
+			return w, h
+		}
+	}
+	w, h = 0, 0
+	_, query, _ := strings.Cut(ref, "?")
+	for pair := range strings.SplitSeq(query, "&") {
+		switch name, value, _ := strings.Cut(strings.TrimPrefix(pair, "amp;"), "="); name {
+		case "w", "width":
+			w, _ = cookwords.CutNumber(value)
+		case "h", "height":
+			h, _ = cookwords.CutNumber(value)
+		}
+	}
+	return w, h
+}
+
+// webAddress returns ref as an absolute http or https URL, or "".
+func webAddress(doc *extract.Document, ref string) string {
+	if address := doc.Resolve(strings.ReplaceAll(ref, "&amp;", "&")); isWebAddress(address) && !strings.HasPrefix(ref, "#") {
+		return address
+	}
+	return ""
+}
+
+func isWebAddress(s string) bool {
+	return strings.HasPrefix(s, "https://") || strings.HasPrefix(s, "http://")
+}

@@ -1,0 +1,176 @@
+package recipe
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/politefetch/politefetch/extract"
+	"github.com/politefetch/politefetch/internal/cookwords"
+)
+
+// markupStrategy reads a schema.org Recipe from the given kind of markup, and
+// turns to the visible page for what the markup does badly.
+func markupStrategy(name string, nodes func(*extract.Document) []extract.Node) extract.Strategy[*Recipe] {
+	return extract.Strategy[*Recipe]{Name: name, Read: func(doc *extract.Document) (*Recipe, error) {
+		it := mainItem(doc, recipeItems(nodes(doc)))
+		if it == nil {
+			return nil, extract.ErrNoData
+		}
+		r := readItem(doc, it)
+		if mendFromVisible(doc, r, it) {
+			r.Strategy = name + "+page"
+		}
+		if len(r.Ingredients) == 0 {
+			return nil, extract.ErrNoData
+		}
+		complete(doc, r)
+		return r, nil
+	}}
+}
+
+func readItem(doc *extract.Document, it item) *Recipe {
+	r := &Recipe{
+		Title:        it.text("name", "headline"),
+		Instructions: readSteps(it.values("recipeInstructions", "instructions", "step")),
+		Image:        imageOf(doc, it.values("image", "photo", "thumbnailUrl")),
+		Author:       namesOf(it.values("author", "creator")),
+		Yield:        yieldOf(it.values("recipeYield", "yield")),
+		TotalMinutes: minutesOf(it.values("totalTime")),
+		PrepMinutes:  minutesOf(it.values("prepTime")),
+		CookMinutes:  minutesOf(it.values("cookTime", "performTime")),
+		Description:  it.text("description"),
+		Language:     languageOf(it.values("inLanguage")),
+		Cuisines:     termsOf(it.values("recipeCuisine")),
+		Categories:   termsOf(it.values("recipeCategory")),
+		Rating:       ratingOf(it.values("aggregateRating")),
+		Nutrition:    nutritionOf(it.values("nutrition")),
+	}
+	r.setIngredients(readIngredients(it.values(ingredientProperties...)))
+	return r
+}
+
+// textOf returns the words of a value: an item's name, or the text of a link
+// rather than its address.
+func textOf(v extract.Node) string {
+	if v.IsItem() {
+		if name := v.Get("name"); name.Exists() && !name.IsItem() {
+			return textOf(name)
+		}
+		return v.Element().Text()
+	}
+	if e := v.Element(); e != nil && e.Tag == "a" && !e.HasAttr("content") {
+		return e.Text()
+	}
+	return v.Text()
+}
+
+// maxTerms bounds the authors, cuisines and categories of a recipe.
+const maxTerms = 32
+
+func namesOf(values []extract.Node) string {
+	var names []string
+	for _, v := range values[:min(len(values), maxTerms)] {
+		if name := personName(textOf(v)); name != "" && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return strings.Join(names, ", ")
+}
+
+// personName returns a name without its "by", or "" if s is no name.
+func personName(s string) string {
+	if isWebAddress(s) || len(s) > 200 {
+		return ""
+	}
+	name, _ := cookwords.CutByline(s)
+	return name
+}
+
+// yieldOf prefers "4 servings" to the bare "4" that often comes before it.
+func yieldOf(values []extract.Node) string {
+	var yield string
+	for _, v := range values[:min(len(values), maxTerms)] {
+		text := v.Text()
+		if v.IsItem() {
+			text = strings.TrimSpace(v.Get("value").Text() + " " + v.Get("unitText").Text())
+		}
+		if text != "0" && len(text) <= 200 && (yield == "" || strings.HasPrefix(text, yield+" ") || !cookwords.HasNumber(yield) && cookwords.HasNumber(text)) {
+			yield = text
+		}
+	}
+	return yield
+}
+
+func minutesOf(values []extract.Node) int {
+	for _, v := range values[:min(len(values), maxTerms)] {
+		text := cmp.Or(v.Text(), v.Get("maxValue").Text(), v.Get("minValue").Text(), v.Get("value").Text())
+		if minutes := cmp.Or(cookwords.Minutes(text), cookwords.Minutes(v.Element().Text())); minutes > 0 {
+			return minutes
+		}
+	}
+	return 0
+}
+
+func languageOf(values []extract.Node) string {
+	if len(values) == 0 {
+		return ""
+	}
+	tag := strings.ReplaceAll(cmp.Or(values[0].Text(), values[0].Get("alternateName").Text()), "_", "-")
+	if primary, _, _ := strings.Cut(tag, "-"); len(primary) > 3 {
+		return "" // a name, such as "English"
+	}
+	return tag
+}
+
+func termsOf(values []extract.Node) []string {
+	var terms []string
+	for _, v := range values[:min(len(values), maxTerms)] {
+		for term := range strings.SplitSeq(textOf(v), ",") {
+			if term = strings.TrimSpace(term); term != "" && len(terms) < maxTerms && !slices.Contains(terms, term) {
+				terms = append(terms, term)
+			}
+		}
+	}
+	return terms
+}
+
+func ratingOf(values []extract.Node) *Rating {
+	if len(values) == 0 {
+		return nil
+	}
+	number := func(property string) float64 {
+		n, _ := cookwords.CutNumber(values[0].Get(property).Text())
+		return n
+	}
+	count := func(property string) float64 {
+		n, _ := cookwords.CutNumber(noSeparators.Replace(strings.TrimSuffix(values[0].Get(property).Text(), ".0")))
+		return min(n, 1e9)
+	}
+	r := Rating{Value: number("ratingValue"), Best: cmp.Or(number("bestRating"), 5), Count: int(cmp.Or(count("ratingCount"), count("reviewCount")))}
+	if r.Value <= 0 || r.Value > r.Best {
+		return nil
+	}
+	return &r
+}
+
+var noSeparators = strings.NewReplacer(",", "", ".", "", " ", "")
+
+func nutritionOf(values []extract.Node) map[string]string {
+	if len(values) == 0 {
+		return nil
+	}
+	var facts map[string]string
+	for _, name := range [...]string{
+		"servingSize", "calories", "fatContent", "saturatedFatContent", "unsaturatedFatContent", "transFatContent",
+		"carbohydrateContent", "sugarContent", "fiberContent", "proteinContent", "sodiumContent", "cholesterolContent",
+	} {
+		if amount := values[0].Get(name).Text(); cookwords.HasNumber(amount) {
+			if facts == nil {
+				facts = map[string]string{}
+			}
+			facts[name] = amount
+		}
+	}
+	return facts
+}

@@ -1,0 +1,113 @@
+package recipe
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/politefetch/politefetch/extract"
+	"github.com/politefetch/politefetch/internal/cookwords"
+	"github.com/politefetch/politefetch/internal/recipepage"
+)
+
+// readVisible reads a recipe from a page that has no markup for it.
+func readVisible(doc *extract.Document) (*Recipe, error) {
+	found := recipepage.Read(doc, recipepage.Hints{})
+	if found == nil || !found.Convincing {
+		return nil, extract.ErrNoData
+	}
+	r := &Recipe{Title: found.Title}
+	r.setIngredients(found.Ingredients)
+	r.fillFrom(doc, found)
+	complete(doc, r)
+	return r, nil
+}
+
+// fillFrom adds what the visible page gives and r lacks.
+func (r *Recipe) fillFrom(doc *extract.Document, found *recipepage.Recipe) {
+	if len(r.Instructions) == 0 {
+		r.Instructions = tidySteps(found.Steps)
+	}
+	r.Title = cmp.Or(r.Title, found.Title)
+	r.Yield = cmp.Or(r.Yield, found.Yield)
+	if r.TotalMinutes == 0 {
+		r.TotalMinutes = found.TotalMinutes
+		r.PrepMinutes = cmp.Or(r.PrepMinutes, found.PrepMinutes)
+		r.CookMinutes = cmp.Or(r.CookMinutes, found.CookMinutes)
+	}
+	if r.Author == "" {
+		r.Author = cmp.Or(found.Author, pageAuthor(doc))
+	}
+	if r.Image == "" {
+		r.Image = cmp.Or(pageImage(doc), webAddress(doc, found.Image))
+	}
+}
+
+// mendFromVisible turns to the visible page if the markup is poor, and reports
+// whether it took the ingredients from there. Sound JSON-LD, the common case,
+// never pays for the page's outline.
+func mendFromVisible(doc *extract.Document, r *Recipe, it item) (replaced bool) {
+	isMicrodata := it[0].Element() != nil
+	poor := isPoor(r.Ingredients)
+	if !poor && !isMicrodata && len(r.Instructions) > 0 {
+		return false
+	}
+	found := recipepage.Read(doc, recipepage.Hints{Declared: true, Title: r.Title, Ingredients: r.Ingredients})
+	if found == nil {
+		return false
+	}
+	// Microdata often marks only part of each line, or only some lines.
+	if replaced = (poor || isMicrodata) && isBetter(found, r.Ingredients); replaced {
+		r.setIngredients(found.Ingredients)
+	}
+	r.fillFrom(doc, found)
+	return replaced
+}
+
+// isPoor reports whether ingredient lines show one of the faults of careless
+// markup: few of them, few quantities, a list in one string, or one cut at commas.
+func isPoor(lines []string) bool {
+	amounts := 0
+	for _, line := range lines {
+		if cookwords.HasNumber(line) {
+			amounts++
+		}
+		if isFragment(line) {
+			return true
+		}
+	}
+	return len(lines) <= 3 || amounts*2 < len(lines)
+}
+
+func isFragment(line string) bool {
+	return len(line) > 400 || len(line) <= 8 && cookwords.Read(line).Has(cookwords.BareAmount)
+}
+
+// isBetter reports whether the visible list is the same list as the markup's,
+// and says more.
+func isBetter(found *recipepage.Recipe, markup []string) bool {
+	if len(markup) == 0 {
+		return true
+	}
+	var visible, all []string
+	for _, line := range found.Ingredients {
+		if all = append(all, line.Text); !line.Heading {
+			visible = append(visible, line.Text)
+		}
+	}
+	if cookwords.NewStemSet(all...).Share(strings.Join(markup, " ")) < 0.7 {
+		return false
+	}
+	return soundLines(visible) > soundLines(markup) || len(markup) == 1 && len(visible) > 1
+}
+
+// soundLines counts the lines with a quantity, less those that are broken.
+func soundLines(lines []string) (n int) {
+	for _, line := range lines {
+		if isFragment(line) {
+			n -= 2
+		} else if cookwords.HasAmount(line) {
+			n++
+		}
+	}
+	return n
+}

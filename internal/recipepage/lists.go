@@ -1,0 +1,271 @@
+package recipepage
+
+import (
+	"strings"
+
+	"github.com/politefetch/politefetch/extract"
+	"github.com/politefetch/politefetch/internal/cookwords"
+)
+
+// A list is a stretch of rows that may be a recipe's ingredients.
+type list struct {
+	start, end int // in the page's rows
+	lines      []Line
+	label      int // the row of the heading that announces it, or -1
+	announced  bool
+	tally
+}
+
+// A tally counts the rows of a run by their traits.
+type tally struct{ rows, amounts, measured, food, prose, foreign, linked, bare int }
+
+func (t *tally) count(r *row) {
+	t.rows++
+	for _, c := range [...]struct {
+		n  *int
+		is bool
+	}{
+		{&t.amounts, r.is(cookwords.Amount) && !r.is(cookwords.BareAmount)},
+		{&t.measured, r.is(cookwords.Measured) && !r.is(cookwords.BareAmount|cookwords.Prose)},
+		{&t.food, r.is(cookwords.Food) && !r.is(cookwords.Prose)},
+		{&t.prose, r.is(cookwords.Prose)},
+		{&t.foreign, r.is(cookwords.Foreign)},
+		{&t.linked, r.Linked && !r.is(cookwords.Measured)},
+		{&t.bare, r.is(cookwords.BareAmount)},
+	} {
+		if c.is {
+			*c.n++
+		}
+	}
+}
+
+// plausible reports whether nothing speaks against the rows being ingredients.
+func (t tally) plausible() bool {
+	return t.rows > 0 && t.prose*3 <= t.rows && t.foreign*4 <= t.rows && t.bare*3 <= t.rows && (t.linked*4 <= t.rows*3 || t.rows <= 2)
+}
+
+func tallyOf(rows []row) (t tally) {
+	for i := range rows {
+		t.count(&rows[i])
+	}
+	return t
+}
+
+// findLists returns the lists of a page, which do not overlap.
+func findLists(rows []row) []list {
+	var lists []list
+	for i, floor := 0, 0; i < len(rows); {
+		end := runEnd(rows, i)
+		t := tallyOf(rows[i:end])
+		label := labelBefore(rows, i, floor)
+		seed := t.measured > 0 || t.amounts >= 2 || label >= 0 && (t.amounts > 0 && t.food > 0 || t.rows >= 2 && (t.food > 0 || rows[i].item != nil && label >= i-2))
+		if !t.plausible() || !seed {
+			i = max(end, i+1)
+			continue
+		}
+		l := list{start: i, end: i, label: label}
+		l.announced = label >= 0 && rows[label].label == cookwords.Ingredients || inIngredientBox(rows[i].holder)
+		if i > floor && i-1 != label && rows[i-1].label != cookwords.Steps && isHeadingLike(&rows[i-1]) && label >= 0 {
+			l.lines = append(l.lines, Line{Text: rows[i-1].Text, Heading: true})
+		}
+		l.take(rows, i, end)
+		for l.extend(rows) {
+		}
+		l.dropRepeat()
+		lists = append(lists, l)
+		i, floor = l.end, l.end
+	}
+	return lists
+}
+
+// runEnd returns the end of the run of like rows that starts at i.
+func runEnd(rows []row, i int) int {
+	first := &rows[i]
+	end := i
+	for ; end < len(rows); end++ {
+		r := &rows[end]
+		if r.label != 0 && (r.exact || r.item == nil) || isHeadingLike(r) && (r.Heading == 0 || r.item == nil || !r.is(cookwords.Amount)) ||
+			!sameBox(first, r) || r.item == nil && !fitsAmongLines(rows, end, i) {
+			break
+		}
+	}
+	return end
+}
+
+// fitsAmongLines reports whether rows[i], which is not in a list element,
+// goes on the run that began at start.
+func fitsAmongLines(rows []row, i, start int) bool {
+	r := &rows[i]
+	if n, _ := cookwords.CutStepNumber(r.Text); n > 0 && !r.is(cookwords.Measured) || isControl(r) || isYield(r) {
+		return false
+	}
+	if !r.is(cookwords.Prose | cookwords.Foreign) {
+		return true
+	}
+	// A wordy line between two ingredients is one too.
+	return i > start && i+1 < len(rows) && sameBox(r, &rows[i+1]) && rows[i+1].is(cookwords.Amount) && cookwords.Length(r.Text) <= 22 && !r.is(cookwords.Foreign)
+}
+
+func isYield(r *row) bool {
+	return !r.is(cookwords.Measured|cookwords.Food) && cookwords.HasNumber(r.Text) && cookwords.Length(r.Text) <= 6 && cookwords.Caption(r.Text) == cookwords.Yield
+}
+
+// sameBox reports whether two rows are items of one list.
+func sameBox(a, b *row) bool {
+	if a.Hidden != b.Hidden || (a.item == nil) != (b.item == nil) {
+		return false
+	}
+	if a.item != nil {
+		return a.item.Parent == b.item.Parent
+	}
+	x, y := a.holder, b.holder
+	if x.Contains(y) && (x == y || y.Parent == x) || x.Parent == y || x.Parent == y.Parent && (x.Tag == y.Tag || x.Tag == "dt" || x.Tag == "dd") {
+		return true
+	}
+	// Each row may have wrappers of its own, and one without an amount fewer.
+	return cousins(x, y) || cousins(x, y.Parent) || cousins(x.Parent, y)
+}
+
+// cousins reports whether x and y are reached alike from one near ancestor.
+func cousins(x, y *extract.Element) bool {
+	for up := 0; up < 4 && x != nil && y != nil; up++ {
+		if x == y {
+			return up > 0
+		}
+		if x.Tag != y.Tag || firstClass(x) != firstClass(y) {
+			return false
+		}
+		x, y = x.Parent, y.Parent
+	}
+	return false
+}
+
+func firstClass(e *extract.Element) string {
+	first, _, _ := strings.Cut(strings.TrimSpace(e.Attr("class")), " ")
+	return first
+}
+
+// labelBefore returns the row of the ingredients heading under which row i
+// stands, or -1. Controls for servings and units may come between them.
+func labelBefore(rows []row, i, floor int) int {
+	prose := 0
+	for j := i - 1; j >= max(floor, i-12); j-- {
+		switch r := &rows[j]; {
+		case r.label == cookwords.Ingredients || r.label == cookwords.Needs:
+			return j
+		case r.label != 0 && j > 0 && rows[j-1].label != cookwords.Ingredients && !r.Linked: // not a row of tabs
+			return -1
+		case r.is(cookwords.Prose):
+			if prose++; prose > 1 {
+				return -1
+			}
+		}
+	}
+	return -1
+}
+
+// ingredientBox returns the outermost element near e whose class or id says
+// that it holds ingredients, or nil.
+func ingredientBox(e *extract.Element) (box *extract.Element) {
+	for up := 0; e != nil && e.Parent != nil && up < 6; e, up = e.Parent, up+1 {
+		names := strings.ToLower(e.Attr("class") + " " + e.Attr("id") + " " + e.Attr("itemprop"))
+		if e.Tag != "article" && len(names) < 200 && (strings.Contains(names, "ingredi") || strings.Contains(names, "zutaten")) {
+			box = e
+		}
+	}
+	return box
+}
+
+func inIngredientBox(e *extract.Element) bool { return ingredientBox(e) != nil }
+
+func (l *list) take(rows []row, from, to int) {
+	for i := from; i < to; i++ {
+		if r := &rows[i]; !r.is(cookwords.Foreign|cookwords.BareAmount) && !isYield(r) || r.item != nil && r.is(cookwords.Food) {
+			l.lines = append(l.lines, Line{Text: r.Text})
+		}
+		l.count(&rows[i])
+	}
+	l.end = to
+}
+
+// extend adds the next group of ingredients, if one follows.
+func (l *list) extend(rows []row) bool {
+	last := &rows[l.end-1]
+	var heading *row
+	for i := l.end; i < min(l.end+4, len(rows)); i++ {
+		r := &rows[i]
+		if r.label == cookwords.Other || r.label == cookwords.Steps && (r.exact || !groupFollows(rows, i+1)) || r.label == cookwords.Ingredients && r.exact {
+			return false
+		}
+		end := runEnd(rows, i)
+		t := tallyOf(rows[i:end])
+		// A lone line without an amount, before more of them, heads them.
+		heads := end == i+1 && t.amounts == 0 && r.item == nil && groupFollows(rows, end) && !sameBox(last, r) ||
+			end == i+1 && t.amounts == 0 && end < len(rows) && r.item.Contains(rows[end].holder)
+		if end > i && !heads && l.accepts(rows, heading, last, r, t) {
+			if heading != nil {
+				l.lines = append(l.lines, Line{Text: heading.Text, Heading: true})
+			}
+			l.take(rows, i, end)
+			return true
+		}
+		switch {
+		case r.is(cookwords.Prose) && (cookwords.Length(r.Text) > 30 || r.item != nil), end > i+1 && r.item != nil:
+			return false
+		case !r.is(cookwords.Prose) && !isControl(r) && (heading == nil || isHeadingLike(r)):
+			heading = r
+		}
+	}
+	return false
+}
+
+func groupFollows(rows []row, i int) bool {
+	return i < len(rows) && rows[i].is(cookwords.Amount) && !rows[i].is(cookwords.BareAmount)
+}
+
+// accepts reports whether the run that starts with next goes on with the list.
+func (l *list) accepts(rows []row, heading, last, next *row, t tally) bool {
+	if !t.plausible() || next.Hidden != last.Hidden || !within(last.holder, next.holder, 7) {
+		return false
+	}
+	alike := last.holder.Tag == next.holder.Tag && (last.item == nil || last.item.Parent.Tag == next.holder.Parent.Tag)
+	if t.measured*2 >= t.rows || alike && t.amounts*2 >= t.rows && (t.food > 0 || t.rows > 1 || heading != nil || next.item != nil) {
+		return true
+	}
+	if !alike || t.prose > 0 && t.amounts == 0 || t.linked == t.rows && t.food == 0 {
+		return false
+	}
+	// With few amounts, it must plainly stand in the same section.
+	if heading != nil && l.label >= 0 && heading.Heading > 0 && heading.Heading <= rows[l.label].Heading && !cookwords.IsGroupHeading(heading.Text) {
+		return t.food > 0 && t.amounts > 0
+	}
+	return t.food > 0 && (heading != nil || next.item != nil) || t.amounts > 0 && heading != nil ||
+		ingredientBox(last.holder).Contains(next.holder) && (next.item != nil || heading != nil) ||
+		heading != nil && next.item != nil && cookwords.Length(heading.Text) <= 5
+}
+
+// dropRepeat cuts off a second copy of the list, such as one in other units.
+func (l *list) dropRepeat() {
+	var at []int
+	for i, line := range l.lines {
+		if !line.Heading {
+			at = append(at, i)
+		}
+	}
+	for copies := 4; copies >= 2; copies-- {
+		n := len(at) / copies
+		if n < 3 || len(at)%copies != 0 {
+			continue
+		}
+		same := 0
+		for i := n; i < len(at); i++ {
+			if cookwords.NewStemSet(l.lines[at[i-n]].Text).Share(l.lines[at[i]].Text) >= 0.5 {
+				same++
+			}
+		}
+		if same*10 >= (len(at)-n)*8 {
+			l.lines = l.lines[:at[n-1]+1]
+			return
+		}
+	}
+}

@@ -1,0 +1,135 @@
+// Package recipepage finds a recipe in the visible text of a page. It goes by
+// the page's structure and by what ingredient lines look like.
+package recipepage
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/politefetch/politefetch/extract"
+	"github.com/politefetch/politefetch/internal/cookwords"
+)
+
+// A Line is an ingredient, a step, or the heading of some.
+type Line struct {
+	Text    string
+	Heading bool
+}
+
+// A Recipe is what the visible page gives.
+type Recipe struct {
+	Title, Author, Yield                   string
+	Image                                  string // as the page writes it
+	Ingredients, Steps                     []Line
+	TotalMinutes, PrepMinutes, CookMinutes int
+	// Convincing reports whether the text alone shows that the page is one recipe.
+	Convincing bool
+}
+
+// Hints are what the page's markup says.
+type Hints struct {
+	// Declared is set if the markup says that the page is a recipe.
+	Declared    bool
+	Title       string
+	Ingredients []string
+}
+
+// Read returns the recipe around the likeliest list of ingredients, or nil if
+// there is no such list.
+func Read(doc *extract.Document, hints Hints) *Recipe {
+	rows := readRows(doc.Blocks())
+	lists := findLists(rows)
+	best := bestList(rows, lists, hints)
+	if best == nil {
+		return nil
+	}
+	r := &Recipe{Ingredients: best.lines}
+	steps := findSteps(rows, best)
+	r.Steps = steps.lines
+	titleRow := -1
+	r.Title, titleRow = findTitle(doc, rows, best)
+	r.readFacts(rows, titleRow, best, steps)
+	r.Image = findImage(doc, r.Title)
+	r.Convincing = isConvincing(best, steps) && !isQuoted(rows[best.start].holder) && !isCollection(rows, lists, best)
+	return r
+}
+
+func bestList(rows []row, lists []list, hints Hints) (best *list) {
+	known := cookwords.NewStemSet(hints.Ingredients...)
+	bestScore := 0.0
+	for i := range lists {
+		l := &lists[i]
+		if len(l.lines) < 2 || !l.announced && (l.measured < 2 || l.amounts*5 < l.rows*2) && (len(known) == 0 || l.amounts < 2) {
+			continue
+		}
+		score := float64(l.amounts+l.measured) + float64(l.food)/2 + float64(l.rows)/8 - float64(l.prose+l.foreign+l.bare)
+		if l.announced {
+			score = score*1.5 + 2
+		}
+		if rows[l.start].Hidden {
+			score *= 0.8
+		}
+		if len(known) > 0 {
+			score *= 0.2 + overlap(known, l)
+		}
+		if score > bestScore*1.2 { // in doubt, the first
+			best, bestScore = l, score
+		}
+	}
+	return best
+}
+
+// overlap returns the part of the known stems that the list has.
+func overlap(known cookwords.StemSet, l *list) float64 {
+	found := cookwords.StemSet{}
+	for _, line := range l.lines {
+		for stem := range cookwords.Stems(line.Text) {
+			if known[stem] {
+				found[stem] = true
+			}
+		}
+	}
+	return float64(len(found)) / float64(len(known))
+}
+
+// isConvincing tells a recipe from a menu, a product's label or a craft project.
+func isConvincing(l *list, s steps) bool {
+	switch {
+	case len(s.lines) == 0:
+		return l.announced && l.label >= 0 && l.measured >= 3 && l.food >= 2 && l.amounts*2 >= l.rows
+	case l.announced:
+		return l.amounts >= 2 && (l.food >= 1 || l.measured >= 3) || s.announced && l.food >= 2 && l.food*4 >= l.rows && len(s.lines) >= 2
+	}
+	return l.measured >= 2 && l.food >= 2 && l.amounts >= 3 && l.amounts*2 >= l.rows && len(l.lines)*2 <= l.rows*3 &&
+		(s.announced || slices.ContainsFunc(s.lines, mentionsCooking))
+}
+
+// mentionsCooking reports whether a step gives a temperature or a time.
+func mentionsCooking(step Line) bool {
+	return strings.Contains(step.Text, "°") || cookwords.MentionsTime(step.Text)
+}
+
+func isQuoted(e *extract.Element) bool {
+	for ; e != nil; e = e.Parent {
+		if e.Tag == "blockquote" {
+			return true
+		}
+	}
+	return false
+}
+
+// isCollection reports whether the page holds three or more different recipes,
+// each announced alike. A dish and its sauce are not that.
+func isCollection(rows []row, lists []list, best *list) bool {
+	if best.label < 0 {
+		return false
+	}
+	firsts := map[string]bool{}
+	for _, l := range lists {
+		if l.label >= 0 && l.amounts >= 2 && rows[l.label].Text == rows[best.label].Text && len(l.lines) > 1 {
+			words := strings.Fields(l.lines[len(l.lines)-1].Text + " " + l.lines[len(l.lines)-2].Text)
+			firsts[cookwords.Key(words[len(words)-1])+strings.Repeat("+", len(l.lines))] = true
+		}
+	}
+	return len(firsts) >= 3
+}
