@@ -32,7 +32,8 @@ import (
 type kind func(pages []*extract.Document) (any, error)
 
 var kinds = map[string]kind{
-	"recipe": readRecipe,
+	"recipe":     readRecipe,
+	"restaurant": readRestaurant,
 }
 
 // readRecipe returns the recipe on the first page that has one.

@@ -1,0 +1,243 @@
+package restaurant
+
+import (
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/politefetch/politefetch/extract"
+	"github.com/politefetch/politefetch/internal/site"
+)
+
+// MaxPages is the most pages that a [Plan] leads to, the home page included.
+const MaxPages = 3 + maxBranches
+
+const maxBranches = 3
+
+// A Plan chooses the pages of one visit: after the home page, the contact page,
+// the locations page, and up to three pages of single locations. It never
+// chooses a download, a form's target, a sign-in page, an ordering, booking or
+// social link, a page on another host, or the same page twice.
+//
+// The zero Plan is ready to use. It is not safe for concurrent use.
+type Plan struct {
+	home               *url.URL
+	seen               map[string]bool
+	contact, locations string // their keys, once chosen
+	branches           int
+}
+
+// Next takes a page that has been read, the home page first, and returns the
+// absolute URLs of further pages to read. The page's URL must be the one after
+// redirects. A page that could not be read is simply not passed in.
+func (pl *Plan) Next(doc *extract.Document) []string {
+	here, err := url.Parse(doc.URL())
+	if err != nil || here.Host == "" {
+		return nil
+	}
+	if pl.home == nil {
+		pl.home, pl.seen = here, map[string]bool{}
+	}
+	if !pl.onSite(here) {
+		return nil
+	}
+	pl.seen[pageKey(here)] = true
+	leads := pl.leads(doc)
+
+	var next []string
+	take := func(l lead) string {
+		key := pageKey(l.url)
+		pl.seen[key], next = true, append(next, l.url.String())
+		return key
+	}
+	if l, ok := pl.pick(leads, contactScore); ok && pl.contact == "" {
+		pl.contact = take(l)
+	}
+	if l, ok := pl.pick(leads, locationsScore); ok && pl.locations == "" {
+		pl.locations = take(l)
+	}
+	isBranch := branchTest(doc, leads)
+	for _, l := range leads {
+		if pl.branches < maxBranches && !pl.seen[pageKey(l.url)] && isBranch(l) {
+			pl.branches++
+			take(l)
+		}
+	}
+	return next
+}
+
+// A lead is a link that a visit may follow.
+type lead struct {
+	url     *url.URL
+	label   []string
+	parts   [][]string // the words of each part of the path
+	element *extract.Element
+}
+
+// slug returns the words of the path's last part.
+func (l lead) slug() []string {
+	if len(l.parts) == 0 {
+		return nil
+	}
+	return l.parts[len(l.parts)-1]
+}
+
+func (pl *Plan) onSite(u *url.URL) bool {
+	return (u.Scheme == "http" || u.Scheme == "https") && site.Key(u) == site.Key(pl.home) && u.User == nil &&
+		(u.Port() == pl.home.Port() || site.Authority(u) == site.Authority(pl.home))
+}
+
+// pageKey is the same for the spellings of one page's address.
+func pageKey(u *url.URL) string {
+	p := strings.ToLower(u.Path)
+	if base := path.Base(p); strings.TrimSuffix(base, path.Ext(base)) == "index" {
+		p = path.Dir(p)
+	}
+	return strings.Trim(p, "/") + "?" + u.RawQuery
+}
+
+var pageExtensions = []string{"", ".html", ".htm", ".shtml", ".xhtml", ".php", ".asp", ".aspx", ".jsp", ".cfm"}
+
+// isDownload reports whether a path ends in what looks like a file's extension, and not a page's.
+func isDownload(u *url.URL) bool {
+	ext := strings.ToLower(path.Ext(u.Path))
+	return len(ext) >= 3 && len(ext) <= 6 && !slices.Contains(pageExtensions, ext) && slices.Contains(fileExtensions, ext[1:])
+}
+
+var fileExtensions = strings.Fields(`pdf doc docx xls xlsx ppt pptx rtf txt csv zip gz jpg jpeg png gif webp avif svg bmp tif tiff heic ico
+	mp3 mp4 mov avi webm wav vcf ics kml kmz gpx xml json rss css js woff woff2 ttf exe dmg apk`)
+
+var (
+	contactWords   = newLexicon("contact contacts contactus get_in_touch reach_us contacto contactanos contactenos")
+	locationsWords = newLexicon(`locations location find_us findus visit visit_us directions hours where_we_are our_restaurants our_cafes our_shops
+		store_locator ubicacion ubicaciones sucursales horario horarios`)
+	branchFolders = newLexicon("locations location restaurants stores store cafes shops branches ubicaciones sucursales our")
+	offLimits     = newLexicon(`login log_in signin sign_in logout signup sign_up register account admin wp cart checkout order ordering reserve
+		reservation reservations book menu menus gift giftcards careers career jobs job employment apply blog news press events event catering
+		private parties privacy terms accessibility search send submit download downloads feed tag category product products franchise
+		newsletter subscribe rewards loyalty gallery happy specials cdn feedback share`)
+	otherPages = newLexicon(pageNames, "more learn read all back team shop store photos reviews faqs drinks food wine")
+)
+
+// maxLeads bounds the links of one page that are looked at.
+const maxLeads = 2000
+
+func (pl *Plan) leads(doc *extract.Document) []lead {
+	var leads []lead
+	for _, l := range doc.Links() {
+		u, err := url.Parse(l.URL)
+		if err != nil || len(l.URL) > 2048 || !pl.onSite(u) || isDownload(u) || l.Element.HasAttr("download") {
+			continue
+		}
+		u.Fragment, u.RawFragment = "", ""
+		ld := lead{url: u, label: words(head(l.Text, reach)), element: l.Element}
+		for part := range strings.SplitSeq(strings.TrimSuffix(u.Path, path.Ext(u.Path)), "/") {
+			if ws := words(part); len(ws) > 0 && part != "index" {
+				ld.parts = append(ld.parts, ws)
+			}
+		}
+		// "Hours & Menu" is about hours, but "Happy hours" and /locations/search are not.
+		wanted := func(ws []string) bool {
+			return (contactWords.in(ws) || locationsWords.in(ws)) && !slices.Contains(ws, "happy") && len(ws) <= 4 && !offLimits.in(ws[:1])
+		}
+		barred := func(ws []string) bool { return offLimits.in(ws) && !wanted(ws) }
+		if slices.ContainsFunc(ld.parts, barred) || len(ld.label) <= 4 && barred(ld.label) || offLimits.in(words(u.RawQuery)) {
+			continue
+		}
+		if leads = append(leads, ld); len(leads) == maxLeads {
+			break
+		}
+	}
+	return leads
+}
+
+// pick returns the first of the unseen leads with the best score above zero.
+func (pl *Plan) pick(leads []lead, score func(lead) int) (best lead, ok bool) {
+	top := 0
+	for _, l := range leads {
+		if n := score(l); n > top && !pl.seen[pageKey(l.url)] {
+			best, top = l, n
+		}
+	}
+	return best, top > 0
+}
+
+func contactScore(l lead) int {
+	score := points(len(l.label) <= 5 && contactWords.in(l.label), 4) + points(len(l.slug()) <= 4 && contactWords.in(l.slug()), 4)
+	return score - points(score > 0, min(len(l.parts), 3))
+}
+
+func locationsScore(l lead) int {
+	if l.inBranchFolder() || contactScore(l) > 3 && !locationsWords.in(l.label) {
+		return 0
+	}
+	score := 0
+	for _, ws := range [][]string{l.label, l.slug()} {
+		if len(ws) <= 5 && locationsWords.in(ws) {
+			score += 2 + points(slices.Contains(ws, "locations"), 2) + points(slices.Contains(ws, "location"), 1)
+		}
+	}
+	if slices.Contains(l.label, "address") && len(l.label) <= 4 {
+		score++
+	}
+	return score
+}
+
+// inBranchFolder reports whether the path is like /locations/lakeside.
+func (l lead) inBranchFolder() bool {
+	n := len(l.parts)
+	return n >= 2 && !otherPages.covers(l.slug()) && slices.ContainsFunc(l.parts[:n-1], func(ws []string) bool {
+		return branchFolders.covers(ws) && ws[len(ws)-1] != "our" && ws[0] != "store"
+	})
+}
+
+// branchTest returns a test for the links of a page that lead to a single
+// location: those in a folder of locations, those called "Lakeside location",
+// and those that bear the town or the heading of one of several addresses.
+func branchTest(doc *extract.Document, leads []lead) func(lead) bool {
+	p := newPage(doc)
+	p.findAddresses()
+	var names [][]string
+	streets := map[string]bool{}
+	for _, a := range p.addresses[:min(len(p.addresses), maxNamed)] {
+		if !a.foreign {
+			streets[strings.Join(words(a.Street)[:1], "")] = true
+			names = append(names, words(a.City), words(a.title))
+		}
+	}
+	if len(streets) < 2 {
+		names = nil
+	}
+	menus := locationMenus(leads, doc)
+	return func(l lead) bool {
+		slug := l.slug()
+		if len(slug) == 0 || otherPages.covers(slug) || contactScore(l) > 0 && !l.inBranchFolder() {
+			return false
+		}
+		return l.inBranchFolder() || len(slug) <= 4 && (slices.Contains(slug, "location") || slices.Contains(l.label, "location") && len(l.label) <= 4) ||
+			slices.ContainsFunc(menus, func(menu *extract.Element) bool { return menu.Contains(l.element) }) ||
+			slices.ContainsFunc(names, func(name []string) bool {
+				return len(slug) <= len(name)+3 && hasPhrase(slug, name) || len(name) <= 6 && hasPhrase(name, slug) && !genericWords.covers(slug)
+			})
+	}
+}
+
+// locationMenus returns the entries of the page's menus that are headed "Locations" and drop down a list.
+func locationMenus(leads []lead, doc *extract.Document) (menus []*extract.Element) {
+	if len(leads) == 0 {
+		return nil
+	}
+	for _, l := range doc.Blocks() {
+		if len(l.Text) > 16 || len(menus) == 4 || !strings.HasSuffix(strings.ToLower(l.Text), "locations") {
+			continue
+		}
+		for e, up := l.Element, 0; e != nil && up < 3; e, up = e.Parent, up+1 {
+			if e.Tag == "li" || strings.Contains(e.Attr("class"), "item--folder") || e.Tag == "details" {
+				menus = append(menus, e)
+				break
+			}
+		}
+	}
+	return menus
+}

@@ -1,0 +1,160 @@
+package restaurant
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/politefetch/politefetch/internal/hours"
+)
+
+// An hoursFind is a run of lines that gives opening hours.
+type hoursFind struct {
+	spot
+	hours.Reading
+	score int
+}
+
+const (
+	// maxRun is more lines than any table of hours has.
+	maxRun = 80
+	// maxHoursLine is longer than any paragraph that is about hours.
+	maxHoursLine = 700
+)
+
+// mayHoldTime is the quick test that spares most lines a closer look: it asks
+// for a digit that is followed as a time's would be, or for a word that needs none.
+func mayHoldTime(line string) bool {
+	for i := range len(line) {
+		switch c := line[i]; {
+		case c >= '0' && c <= '9':
+			rest := strings.TrimLeft(line[i+1:min(len(line), i+6)], " ")
+			if rest != "" && (strings.IndexByte(":aApP-~tThH\xe2", rest[0]) >= 0 || strings.HasPrefix(rest, "/7")) {
+				return true
+			}
+		case c|0x20 == 'n' && len(line)-i >= 4 && line[i+1]|0x20 == 'o' && strings.EqualFold(line[i:i+4], "noon"):
+			return true
+		}
+	}
+	return false
+}
+
+// A lineReader classifies lines, each only once.
+type lineReader struct {
+	*page
+	seen map[int]hours.Line
+}
+
+func (r lineReader) at(i int) hours.Line {
+	if i < 0 || i >= len(r.lines) || len(r.line(i)) > maxHoursLine {
+		return hours.Line{Chatter: maxHoursLine}
+	}
+	l, ok := r.seen[i]
+	if !ok {
+		l = hours.Classify(r.line(i))
+		r.seen[i] = l
+	}
+	return l
+}
+
+// belongs reports whether a line can be part of a table of hours.
+func (r lineReader) belongs(i int) bool {
+	switch l := r.at(i); {
+	case l.Times && (l.Days || l.Heading):
+		return l.Chatter <= 12 || l.Heading
+	case l.Times:
+		return l.Chatter <= 4
+	case l.Days:
+		return l.Chatter <= 1 || l.Heading && l.Chatter <= 3
+	case l.Heading, l.Label:
+		return l.Chatter <= 3 && (!r.lines[i].Linked || r.lines[i].Heading > 0)
+	default:
+		return l.Joint
+	}
+}
+
+// opensRun reports whether a line is the heading of another table, such as "Lakeside hours".
+func (r lineReader) opensRun(i int) bool {
+	l := r.at(i)
+	return l.Heading && !l.Label && !l.Times && !l.Days
+}
+
+func (p *page) findHours() {
+	r := lineReader{p, map[int]hours.Line{}}
+	for i, floor := 0, 0; i < len(p.lines) && len(p.hours) < maxFinds; i++ {
+		if !mayHoldTime(p.line(i)) || !r.at(i).Times || !r.belongs(i) {
+			continue
+		}
+		first, last := i, i
+		for first > floor && i-first < maxRun/4 && !r.opensRun(first) && r.belongs(first-1) {
+			first--
+		}
+		for last-first < maxRun && !r.opensRun(last+1) {
+			if r.belongs(last + 1) {
+				last++
+			} else if l := r.at(last + 2); len(p.line(last+1)) <= 2*reach && !p.hasAddress(last+1) && l.Label && l.Chatter == 0 && r.belongs(last+2) {
+				last += 2 // a remark between two meals
+			} else {
+				break
+			}
+			if p.hasAddress(last) {
+				break
+			}
+		}
+		for last > i && !r.at(last).Times && !r.at(last).Days {
+			last--
+		}
+		p.readRun(r, first, last)
+		i, floor = last, last+1
+	}
+}
+
+func (p *page) hasAddress(line int) bool {
+	_, found := slices.BinarySearchFunc(p.addresses, line, func(a *addressFind, line int) int { return a.first - line })
+	return found
+}
+
+// readRun reads the lines from first to last, and keeps them if they are the house's hours.
+func (p *page) readRun(r lineReader, first, last int) {
+	s := p.spotAt(p.start[first], p.start[last]+len(p.line(last)))
+	// An address among the hours is neither chatter nor a time.
+	text := []byte(p.text[s.from:s.to])
+	for _, a := range p.addresses {
+		if a.to > s.from && a.from < s.to {
+			for i := max(a.from, s.from); i < min(a.to, s.to); i++ {
+				text[i-s.from] = ' '
+			}
+		}
+	}
+	f := hoursFind{spot: s, Reading: hours.Read(string(text))}
+	if f.Week.Open() == 0 || p.isCredit(s, 0) {
+		return
+	}
+	// A heading may stand a line or two above, past an address or a greeting.
+	for i := first - 1; i >= max(0, first-3) && !r.opensRun(first); i-- {
+		l := r.at(i)
+		if l.Times || p.lines[i].Linked && p.lines[i].Heading == 0 {
+			break
+		}
+		if l.Aside && l.Chatter <= 8 && !f.Announced && (i == first-1 || p.lines[i].Heading > 0) && f.Week.Longest() <= 6*60 {
+			return
+		}
+		if l.Heading && !l.Aside && l.Chatter <= 3 {
+			f.Announced = true
+		}
+		if p.lines[i].Heading > 0 {
+			break
+		}
+	}
+	nearAddress := slices.ContainsFunc(p.addresses, func(a *addressFind) bool { return a.last >= first-4 && a.first <= last+4 })
+	known, longest := f.Week.Known(), f.Week.Longest()
+	switch {
+	case f.Announced && (known >= 3 || f.Chatter <= 4):
+	case known >= 3 && f.Chatter <= 6+known && (longest > 4*60 || f.Meals && f.Chatter <= 2):
+	case nearAddress && f.Chatter <= 2 && longest > 3*60:
+	default:
+		return
+	}
+	f.score = known + points(f.Announced, 4) + points(nearAddress, 2) - min(f.Chatter/3, 4) - points(f.Partial, 5) -
+		points(f.Meals, 1) - points(longest <= 4*60, 3) - points(p.lines[first].Hidden, 2)
+	p.hours = append(p.hours, f)
+}

@@ -1,0 +1,213 @@
+package address
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// A gap is what stands between two words.
+type gap uint8
+
+const (
+	space gap = iota
+	comma
+	bar // "|", "·", " - ", a bracket or a colon
+	line
+)
+
+type token struct {
+	text       string
+	key        string // in lower case, without dots
+	start, end int
+	gap        gap // before it
+	meaning
+}
+
+func (t token) is(c class) bool { return t.class&c != 0 }
+
+func (t token) capital() bool {
+	r, _ := utf8.DecodeRuneInString(t.text)
+	return !unicode.IsLower(r)
+}
+
+func allDigits(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }
+
+// houseNumber reports whether t is like "12", "12B", "37-12", "N88W1650" or "One".
+func (t token) houseNumber() bool {
+	if t.is(spelled) {
+		return t.capital()
+	}
+	if !t.is(numeric) || strings.Contains(t.text, ".") {
+		return false
+	}
+	s := t.key
+	if s[0] == 'n' || s[0] == 's' || s[0] == 'w' {
+		return len(s) > 3 && len(s) <= 11 && strings.Trim(s, "0123456789nsw") == ""
+	}
+	first, second, hyphen := strings.Cut(strings.TrimSuffix(s, "½"), "-")
+	if hyphen {
+		return len(s) <= 11 && allDigits(first) && (allDigits(second) && (len(first) != 3 || len(second) != 4) || len(second) == 1)
+	}
+	return len(first) <= 6 && (allDigits(first) || allDigits(first[:len(first)-1]))
+}
+
+func (t token) year() bool {
+	return len(t.key) == 4 && (strings.HasPrefix(t.key, "19") || strings.HasPrefix(t.key, "20")) || len(t.key) == 9 && strings.Contains(t.key, "-20")
+}
+
+func (t token) zip() bool {
+	code, more, hyphen := strings.Cut(t.key, "-")
+	return len(code) == 5 && allDigits(code) && (!hyphen || len(more) == 4 && allDigits(more))
+}
+
+func (t token) ordinal() bool {
+	n := len(t.short) - 2
+	return n > 0 && allDigits(t.short[:n]) && strings.Contains("st nd rd th", t.short[n:])
+}
+
+// label reports whether t can be what a unit or a county road is called: "12", "B-4", "DV".
+func (t token) label() bool { return t.is(numeric) || len(t.key) <= 2 }
+
+// gapOf returns the gap that a character makes, if it is no part of a word.
+func gapOf(r rune) (gap, bool) {
+	switch {
+	case r == '\n':
+		return line, true
+	case r == ',':
+		return comma, true
+	case unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.IsMark(r) || strings.ContainsRune(".'’#&/-$%@", r):
+		return space, false
+	case unicode.IsSpace(r) || unicode.Is(unicode.Cf, r):
+		return space, true
+	}
+	return bar, true
+}
+
+// next returns the first word at or after pos.
+func next(text string, pos int) (token, bool) {
+	var t token
+	for pos < len(text) {
+		start := pos
+		for pos < len(text) {
+			r, size := utf8.DecodeRuneInString(text[pos:])
+			g, between := gapOf(r)
+			if between && pos == start {
+				t.gap = max(t.gap, g)
+				start += size
+			} else if between || pos > start && (r == '#' || r == '-' && gluedDash(text[start:pos], text[pos+1:])) {
+				break
+			}
+			pos += size
+		}
+		w := strings.TrimLeft(text[start:pos], "-/.")
+		if w == "" {
+			t.gap = max(t.gap, bar)
+			continue
+		}
+		t.text, t.start, t.end = w, pos-len(w), pos
+		t.key = strings.ToLower(strings.ReplaceAll(w, ".", ""))
+		t.meaning = vocabulary[t.key]
+		if t.short == "" {
+			t.short = t.key
+		}
+		if strings.ContainsAny(w, "0123456789½") {
+			t.class |= numeric
+		}
+		if w[0] == '#' {
+			t.class |= unit
+		}
+		if strings.ContainsAny(w, "$%@") {
+			t.class |= prose
+		}
+		return t, true
+	}
+	return t, false
+}
+
+// gluedDash reports whether a hyphen parts a ZIP code from what follows it.
+func gluedDash(before, after string) bool {
+	return len(before) == 5 && allDigits(before) && (len(after) < 4 || !allDigits(after[:4]))
+}
+
+// window is more words than any address has.
+const window = 28
+
+// A Match is an address, and the bytes of the text that hold it.
+type Match struct {
+	Address
+	Start, End int
+}
+
+// Find returns the addresses in running text, whose lines end in "\n". It takes
+// a street without a state or a ZIP code only where it is plainly one.
+func Find(text string) []Match {
+	var (
+		matches []Match
+		ahead   = make([]token, 0, window)
+	)
+	for pos := 0; ; {
+		if len(ahead) == 0 {
+			if pos = nextNumber(text, pos); pos < 0 {
+				return matches
+			}
+		}
+		// Most numbers are prices, which end their line: look at two words before reading on.
+		ahead = fill(ahead, 2, text, &pos)
+		used := 1
+		if len(ahead) > 1 && ahead[0].houseNumber() && ahead[1].gap <= comma && !ahead[1].is(prose) && !isYear(text, ahead[0]) {
+			ahead = fill(ahead, window, text, &pos)
+			if a, n := read(text, ahead, false); n > 0 {
+				matches, used = append(matches, Match{a, ahead[0].start, ahead[n-1].end}), n
+			}
+		}
+		for used < len(ahead) && (!ahead[used].houseNumber() || ahead[used].gap == space && ahead[used-1].is(unit) && ahead[used-1].key != "fl") {
+			used++
+		}
+		ahead = append(ahead[:0], ahead[min(used, len(ahead)):]...)
+	}
+}
+
+// isYear reports whether a number is the year of "© 2024 Oak Place" or "since 1982".
+func isYear(text string, t token) bool {
+	if !t.year() {
+		return false
+	}
+	before := strings.ToLower(text[max(0, t.start-16):t.start])
+	before = strings.TrimRight(before, "0123456789 -–,.")
+	return slices.ContainsFunc([]string{"©", "(c)", "copyright", "since", " est", "established"}, func(w string) bool { return strings.HasSuffix(before, w) })
+}
+
+// fill reads on from pos until there are n words ahead.
+func fill(ahead []token, n int, text string, pos *int) []token {
+	for len(ahead) < n {
+		t, ok := next(text, *pos)
+		if !ok {
+			*pos = len(text)
+			break
+		}
+		ahead, *pos = append(ahead, t), t.end
+	}
+	return ahead
+}
+
+// nextNumber returns where the next word that may be a house number starts, or -1.
+func nextNumber(text string, pos int) int {
+	for i := pos; i < len(text); i++ {
+		c := text[i]
+		if c >= '0' && c <= '9' {
+			for i > pos && text[i-1] < utf8.RuneSelf {
+				if _, between := gapOf(rune(text[i-1])); between {
+					break
+				}
+				i--
+			}
+			return i
+		}
+		if (c == 'O' || c == 'T') && (i == 0 || text[i-1] == '\n') && i+4 < len(text) && text[i+3] == ' ' {
+			return i // "One", "Two", "Ten"
+		}
+	}
+	return -1
+}
