@@ -8,6 +8,8 @@ package flight
 import (
 	"context"
 	"errors"
+	"fmt"
+	"runtime/debug"
 	"sync"
 	"time"
 
@@ -26,8 +28,10 @@ type Group[T any] struct {
 type flight[T any] struct {
 	ctx      downloadContext
 	progress trip.Progress
-	waiters  int // under Group.mu
+	waiters  int  // under Group.mu
+	orphaned bool // under Group.mu: the caller that started it has left
 	done     chan struct{}
+	crash    error // a panic, for the caller that started it
 	result   T
 	err      error
 }
@@ -61,14 +65,17 @@ func (g *Group[T]) Do(ctx context.Context, key string, download func(context.Con
 		case ctx.Done() == nil:
 			g.run(key, f, download) // this caller cannot leave, so it needs no second goroutine
 		default:
-			go g.run(key, f, download)
+			go g.runApart(key, f, download)
 		}
 		select {
 		case <-f.done:
 		case <-ctx.Done():
-			if g.leave(key, f) {
+			if g.leave(key, f, joined) {
 				return result, joined, f.gaveUp(ctx)
 			}
+		}
+		if !joined && f.crash != nil {
+			panic(f.crash)
 		}
 		if joined && errors.Is(f.err, trip.ErrNoTurn) && outlasts(info.Deadline, f.ctx.Info.Deadline) {
 			continue // the wait was too long for the caller that started it, but may not be for this one
@@ -94,7 +101,7 @@ func (g *Group[T]) board(ctx context.Context, key string, info trip.Info) (f *fl
 			return f, true
 		}
 	}
-	f = &flight[T]{waiters: 1, done: make(chan struct{})}
+	f = &flight[T]{waiters: 1, done: make(chan struct{}), err: errAborted}
 	f.ctx.Context.Context, f.ctx.cancel = ctx, func() {}
 	if ctx.Done() != nil {
 		f.ctx.Context.Context, f.ctx.cancel = context.WithCancel(context.WithoutCancel(ctx))
@@ -111,24 +118,42 @@ func (g *Group[T]) board(ctx context.Context, key string, info trip.Info) (f *fl
 }
 
 func (g *Group[T]) run(key string, f *flight[T], download func(context.Context) (T, error)) {
-	f.err = errAborted // what the others get if download panics
+	defer g.land(key, f)
+	f.result, f.err = download(&f.ctx)
+}
+
+// runApart is run in a goroutine of its own. It hands a panic to the caller that
+// started the download, which may be able to recover, as an HTTP handler is.
+func (g *Group[T]) runApart(key string, f *flight[T], download func(context.Context) (T, error)) {
 	defer func() {
-		g.mu.Lock()
-		g.unlist(key, f)
-		abandoned := f.waiters == 0
-		close(f.done)
-		g.mu.Unlock()
-		if abandoned && f.err == nil && g.Discard != nil {
-			g.Discard(f.result)
+		if p := recover(); p != nil {
+			f.crash = fmt.Errorf("%v\n\n%s", p, debug.Stack())
+		}
+		if orphaned := g.land(key, f); orphaned && f.crash != nil {
+			panic(f.crash)
 		}
 	}()
 	f.result, f.err = download(&f.ctx)
 }
 
+// land hands f's result to its waiters.
+func (g *Group[T]) land(key string, f *flight[T]) (orphaned bool) {
+	g.mu.Lock()
+	g.unlist(key, f)
+	abandoned, orphaned := f.waiters == 0, f.orphaned
+	close(f.done)
+	g.mu.Unlock()
+	if abandoned && f.err == nil && g.Discard != nil {
+		g.Discard(f.result)
+	}
+	return orphaned
+}
+
+// errAborted is what the waiters get if a download never returns.
 var errAborted = errors.New("the shared download was aborted")
 
 // leave takes a waiter off f. It reports false if f has ended, and its result is there to take.
-func (g *Group[T]) leave(key string, f *flight[T]) bool {
+func (g *Group[T]) leave(key string, f *flight[T], joined bool) bool {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	select {
@@ -136,6 +161,7 @@ func (g *Group[T]) leave(key string, f *flight[T]) bool {
 		return false
 	default:
 	}
+	f.orphaned = f.orphaned || !joined
 	if f.waiters--; f.waiters == 0 {
 		g.unlist(key, f)
 		f.ctx.cancel()
