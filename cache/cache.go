@@ -22,6 +22,10 @@ import (
 // DefaultMaxBodyBytes is the default for [Config.MaxBodyBytes].
 const DefaultMaxBodyBytes = 16 << 20
 
+// variantRounds is how many downloads of other variants a caller sits out. One
+// at a time, the variants of a URL never compete for their places in the store.
+const variantRounds = 8
+
 // Config sets up a [Transport]. The zero value is a cache in memory that follows RFC 9111.
 type Config struct {
 	// Store holds the responses. The default is a [Memory] of [DefaultMemoryBytes].
@@ -148,7 +152,7 @@ func (t *Transport) roundTrip(req *http.Request, info *trip.Info) (*http.Respons
 	}
 
 	key := q.flightKey(info.Types)
-	for range 2 {
+	for range variantRounds {
 		d, joined, err := t.flights.Do(ctx, key, t.newDownload(q).run)
 		switch {
 		case err != nil && joined:
@@ -160,10 +164,8 @@ func (t *Transport) roundTrip(req *http.Request, info *trip.Info) (*http.Respons
 			return resp, use, nil
 		}
 		if d.answer.selects(req) {
-			break
+			break // it is too large to share, or varies on "*"
 		}
-		// The answer is another variant. Share with those who want the same one.
-		key = string(appendSelection([]byte(key), d.answer.vary, req.Header))
 	}
 	return t.alone(q)
 }

@@ -75,7 +75,7 @@ func newEntry(req *http.Request, resp *http.Response, data []byte, f facts) entr
 	f.mark(flagUncompressed, resp.Uncompressed)
 
 	head := appendText(data[len(data):], vary)
-	head = appendText(head, appendSelection(make([]byte, 0, 256), vary, req.Header))
+	head = appendText(head, appendSelection(make([]byte, 0, selectionSize), vary, req.Header))
 	head = appendText(head, resp.Status)
 	head = appendText(head, resp.Proto)
 	connection := resp.Header["Connection"]

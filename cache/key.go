@@ -60,8 +60,12 @@ func appendVary(b []byte, h http.Header) (names []byte, all bool) {
 	return b, all
 }
 
-// appendSelection appends what h says for each of the names, in one spelling (RFC 9111 section 4.1).
-func appendSelection(b, names []byte, h http.Header) []byte {
+const selectionSize = 16
+
+// appendSelection appends a digest of what h says for each of the names, in one
+// spelling (RFC 9111 section 4.1). The values themselves may be secrets.
+func appendSelection(dst, names []byte, h http.Header) []byte {
+	b, said := make([]byte, 0, 256), false
 	for len(names) > 0 {
 		var name []byte
 		name, names, _ = bytes.Cut(names, []byte{','})
@@ -70,17 +74,21 @@ func appendSelection(b, names []byte, h http.Header) []byte {
 			lines = slices.Sorted(members([]string{strings.ToLower(strings.Join(lines, ","))}))
 		}
 		if len(lines) > 0 {
-			b = append(b, '=')
+			b, said = append(b, '='), true
 		}
 		for member := range members(lines) {
 			b = append(append(b, member...), ',')
 		}
 		b = append(b, '\n')
 	}
-	return b
+	if !said {
+		return dst
+	}
+	sum := sha256.Sum256(b)
+	return append(dst, sum[:selectionSize]...)
 }
 
 // selects reports whether req has the headers that e was chosen by. It leaves "Vary: *" aside.
 func (e *entry) selects(req *http.Request) bool {
-	return len(e.vary) == 0 || bytes.Equal(e.selection, appendSelection(make([]byte, 0, 256), e.vary, req.Header))
+	return len(e.vary) == 0 || bytes.Equal(e.selection, appendSelection(make([]byte, 0, selectionSize), e.vary, req.Header))
 }

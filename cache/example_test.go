@@ -1,0 +1,40 @@
+package cache_test
+
+import (
+	"fmt"
+	"log"
+	"net/http"
+	"net/http/httptest"
+	"time"
+
+	"github.com/politefetch/politefetch/cache"
+)
+
+func ExampleNewTransport() {
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		fmt.Println("the site is asked for", r.URL)
+		w.Header().Set("Cache-Control", "no-store")
+	}))
+	defer site.Close()
+
+	cached, err := cache.NewTransport(http.DefaultTransport, cache.Config{Lifetime: 30 * time.Minute})
+	if err != nil {
+		log.Fatal(err)
+	}
+	client := &http.Client{Transport: cached}
+
+	for range 2 {
+		resp, err := client.Get(site.URL + "/leek-soup")
+		if err != nil {
+			log.Print(err)
+			break
+		}
+		resp.Body.Close()
+		fmt.Println(resp.Status, "from the cache:", resp.Header.Get("Age") != "")
+	}
+	cached.Close()
+	// Output:
+	// the site is asked for /leek-soup
+	// 200 OK from the cache: false
+	// 200 OK from the cache: true
+}

@@ -1,0 +1,166 @@
+// Package expiring is the bookkeeping of a store that is bounded in bytes and
+// drops each value when its time ends.
+package expiring
+
+import (
+	"container/heap"
+	"math"
+	"sync"
+	"time"
+
+	"github.com/hashicorp/golang-lru/v2/simplelru"
+)
+
+// An LRU drops its least recently used values when it is full, and any value at
+// its end. It has one timer and no goroutine. It is safe for concurrent use.
+type LRU[V any] struct {
+	maxBytes int64
+	dropped  func(V)
+
+	mu     sync.Mutex
+	lru    *simplelru.LRU[string, *item[V]]
+	bytes  int64
+	byEnd  itemHeap[V]
+	timer  *time.Timer
+	wakeAt time.Time // zero while the timer is not set
+	closed bool
+}
+
+type item[V any] struct {
+	key   string
+	value V
+	size  int64
+	end   time.Time
+	index int // in LRU.byEnd
+}
+
+// New returns an empty LRU. It calls dropped, with its lock held, for each value
+// that it replaces, removes or turns down.
+func New[V any](maxBytes int64, dropped func(V)) *LRU[V] {
+	l := &LRU[V]{maxBytes: maxBytes, dropped: dropped}
+	l.lru, _ = simplelru.NewLRU(math.MaxInt, func(_ string, it *item[V]) { // fails only for a size below one
+		l.bytes -= it.size
+		heap.Remove(&l.byEnd, it.index)
+		if !l.closed {
+			dropped(it.value)
+		}
+	})
+	return l
+}
+
+// Get returns the value under key.
+func (l *LRU[V]) Get(key string) (value V, ok bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if it, ok := l.lru.Get(key); ok && time.Until(it.end) > 0 {
+		return it.value, true
+	}
+	return value, false
+}
+
+// Add replaces the value under key. It turns down one that has ended or can never fit.
+func (l *LRU[V]) Add(key string, value V, size int64, end time.Time) {
+	it := &item[V]{key: key, value: value, size: size, end: end}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.lru.Remove(key) // simplelru would replace the old item without telling us
+	if l.closed || size > l.maxBytes || time.Until(end) <= 0 {
+		l.dropped(value)
+		return
+	}
+	l.shrinkTo(l.maxBytes - size)
+	l.lru.Add(key, it)
+	l.bytes += size
+	heap.Push(&l.byEnd, it)
+	l.wakeBy(end)
+}
+
+// Remove drops the value under key, if there is one.
+func (l *LRU[V]) Remove(key string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.lru.Remove(key)
+}
+
+// Shed drops the least recently used values until it has freed n bytes, or all.
+func (l *LRU[V]) Shed(n int64) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.shrinkTo(l.bytes - n)
+}
+
+// Size returns the sum of the values' sizes.
+func (l *LRU[V]) Size() int64 {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.bytes
+}
+
+// Close forgets every value without calling dropped, and turns down all that come later.
+func (l *LRU[V]) Close() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.closed = true
+	l.lru.Purge()
+	if l.timer != nil {
+		l.timer.Stop()
+	}
+}
+
+func (l *LRU[V]) shrinkTo(bytes int64) {
+	for l.bytes > max(bytes, 0) {
+		l.lru.RemoveOldest()
+	}
+}
+
+// wakeBy makes sure that sweep runs no later than at.
+func (l *LRU[V]) wakeBy(at time.Time) {
+	switch {
+	case l.timer == nil:
+		l.timer = time.AfterFunc(time.Until(at), l.sweep)
+	case l.wakeAt.IsZero() || at.Before(l.wakeAt):
+		l.timer.Reset(time.Until(at))
+	default:
+		return
+	}
+	l.wakeAt = at
+}
+
+func (l *LRU[V]) sweep() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.wakeAt = time.Time{}
+	for now := time.Now(); len(l.byEnd) > 0; {
+		first := l.byEnd[0]
+		if first.end.After(now) {
+			l.wakeBy(first.end)
+			return
+		}
+		l.lru.Remove(first.key)
+	}
+}
+
+// itemHeap is a [heap.Interface] with the item that ends first on top.
+type itemHeap[V any] []*item[V]
+
+func (h itemHeap[V]) Len() int           { return len(h) }
+func (h itemHeap[V]) Less(i, j int) bool { return h[i].end.Before(h[j].end) }
+
+func (h itemHeap[V]) Swap(i, j int) {
+	h[i], h[j] = h[j], h[i]
+	h[i].index, h[j].index = i, j
+}
+
+func (h *itemHeap[V]) Push(x any) {
+	it := x.(*item[V])
+	it.index = len(*h)
+	*h = append(*h, it)
+}
+
+func (h *itemHeap[V]) Pop() any {
+	last := len(*h) - 1
+	it := (*h)[last]
+	(*h)[last] = nil
+	*h = (*h)[:last]
+	return it
+}
