@@ -20,6 +20,11 @@ type Page struct {
 	Body []byte
 	// Hops tells how the page was got: one for the link, and one for each redirect.
 	Hops []Hop
+	// Rendered reports that Body is what a browser made of the page, by running its JavaScript.
+	Rendered bool
+	// Incomplete, if not nil, says why a rendered Body may lack content: the
+	// render ran out of its budget, or a script or data could not be had.
+	Incomplete error
 
 	bot  string // whose robots meta tags count
 	once sync.Once

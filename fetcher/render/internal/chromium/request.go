@@ -2,6 +2,7 @@ package chromium
 
 import (
 	"net/http"
+	"strings"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/fetch"
@@ -49,8 +50,14 @@ func newRequest(b *Browser, e *fetch.EventRequestPaused) *Request {
 		r.Kind = Data
 	case network.ResourceTypeStylesheet:
 		r.Kind = Style
+	case network.ResourceTypeOther:
+		// A worker's script has no type of its own.
+		if name, _, _ := strings.Cut(r.URL, "?"); strings.HasSuffix(name, ".js") || strings.HasSuffix(name, ".mjs") {
+			r.Kind = Script
+		}
 	}
-	if r.Header.Get("Sec-Purpose")+r.Header.Get("Purpose")+r.Header.Get("Next-Router-Prefetch") != "" {
+	prefetch := r.Header.Get("Sec-Purpose")+r.Header.Get("Purpose")+r.Header.Get("Next-Router-Prefetch") != ""
+	if prefetch || r.Header.Get("Service-Worker") != "" || r.Header.Get("Accept") == "text/event-stream" {
 		r.Kind = Other
 	}
 	return r

@@ -42,14 +42,16 @@ type Tab struct {
 func (b *Browser) NewTab(ctx context.Context, handle func(*Request)) (*Tab, error) {
 	t := &Tab{browser: b}
 	t.ctx, t.close = chromedp.NewContext(b.ctx, chromedp.WithNewBrowserContext(), chromedp.WithRuntimeDisabled())
-	opened := make(chan error, 1)
+	var err error
+	opened := make(chan struct{})
 	go func() {
 		hung := time.AfterFunc(patience, b.kill)
 		defer hung.Stop()
-		opened <- chromedp.Do(t.ctx)
+		err = chromedp.Do(t.ctx)
+		close(opened)
 	}()
 	select {
-	case err := <-opened:
+	case <-opened:
 		if err != nil {
 			t.close()
 			return nil, t.explain(ctx, err)

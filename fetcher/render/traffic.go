@@ -1,0 +1,235 @@
+package render
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"sync"
+
+	"github.com/politefetch/politefetch/fetcher"
+	"github.com/politefetch/politefetch/fetcher/render/internal/chromium"
+	"github.com/politefetch/politefetch/internal/site"
+	"github.com/politefetch/politefetch/internal/trip"
+)
+
+const (
+	// maxBytes limits the scripts and data of one page, together.
+	maxBytes = 50 << 20
+	// lastRequests is how many requests a page may still make once its content
+	// has appeared: opening hours often come a moment after the address.
+	lastRequests = 3
+)
+
+// traffic stands between one page and the network.
+type traffic struct {
+	renderer *Renderer
+	asked    fetcher.Request // the request that gave the page
+	page     *fetcher.Page
+	url      *url.URL
+	workers  sync.WaitGroup
+
+	mu     sync.Mutex
+	ctx    context.Context // nil before start
+	cancel context.CancelFunc
+	served bool // whether the browser has had the page
+	// queues holds the requests for each site, the one under way first. Only
+	// that one is at the site's gate, so a page cannot crowd out other callers.
+	queues     map[string][]*chromium.Request
+	redirected map[string]*fetcher.Page // answers in hand, for the browser to come for
+	challenged map[string]bool          // the sites that put up a bot check
+	moved      bool                     // whether a request has ended since busy was last asked
+	left       int                      // requests that may still be made
+	bytes      int
+	ending     bool // the content has appeared
+	noScripts  bool
+	problems   problems
+}
+
+// problems are the reasons why a page may lack content: the first of each sort.
+type problems struct {
+	cut   error // the budget ran out
+	own   error // the page's own site was busy or down, or put up a bot check
+	other error
+}
+
+func newTraffic(r *Renderer, asked fetcher.Request, page *fetcher.Page) (*traffic, error) {
+	u, err := url.Parse(page.URL)
+	return &traffic{
+		renderer: r, asked: asked, page: page, url: u, left: r.config.MaxRequests,
+		queues: map[string][]*chromium.Request{}, redirected: map[string]*fetcher.Page{}, challenged: map[string]bool{},
+	}, err
+}
+
+func (t *traffic) start(ctx context.Context) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.ctx, t.cancel = context.WithCancel(ctx)
+}
+
+// stop abandons the requests that are left. None is sent after it returns.
+func (t *traffic) stop() problems {
+	t.mu.Lock()
+	t.cancel()
+	t.mu.Unlock()
+	t.workers.Wait()
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.problems
+}
+
+// busy reports whether a request is under way, or has been since the last call.
+func (t *traffic) busy() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	moved := t.moved
+	t.moved = false
+	return moved || len(t.queues) > 0
+}
+
+// windDown leaves the page a few last requests: for data and, if it may still
+// lack a part of itself, for scripts.
+func (t *traffic) windDown(scriptsToo bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.ending, t.left, t.noScripts = true, min(t.left, lastRequests), !scriptsToo
+}
+
+// handle answers or refuses a request at once, or queues it for its site.
+func (t *traffic) handle(r *chromium.Request) {
+	if reply := t.admit(r); reply != nil {
+		reply()
+	}
+}
+
+// admit returns the reply to r, or nil if it has queued r.
+func (t *traffic) admit(r *chromium.Request) (reply func()) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	u, err := url.Parse(r.URL)
+	switch {
+	case err != nil || t.ctx == nil || t.ctx.Err() != nil:
+		return r.Refuse
+	case r.Kind == chromium.Navigation && !t.served:
+		t.served = true
+		return func() { r.Answer(http.StatusOK, pageHeader(), t.page.Document().HTML()) }
+	case r.Kind == chromium.Navigation:
+		t.problems.other = cmp.Or(t.problems.other, errors.New("the page's script leads to another page, which is not followed"))
+		return r.Refuse
+	case r.Kind == chromium.Style:
+		// Bundlers hold an app back until its style sheets have loaded, so it gets empty ones.
+		return func() { r.Answer(http.StatusOK, standInHeader(r), nil) }
+	case r.Kind == chromium.Other || !t.renderer.permits(u):
+		return r.Refuse
+	case r.Method == http.MethodOptions && r.Header.Get("Access-Control-Request-Method") == http.MethodGet:
+		// The site is asked only GETs. Its answer to the real request still decides who may read it.
+		return func() { r.Answer(http.StatusNoContent, standInHeader(r), nil) }
+	case r.Method != http.MethodGet:
+		return r.Refuse
+	}
+	if page := t.redirected[r.URL]; page != nil {
+		delete(t.redirected, r.URL)
+		t.moved = true
+		return func() { r.Answer(page.Status, responseHeader(page.Header), page.Body) }
+	}
+	key := site.Key(u)
+	if !t.affords(r, key) {
+		return r.Refuse
+	}
+	if t.queues[key] = append(t.queues[key], r); len(t.queues[key]) == 1 {
+		t.workers.Go(func() { t.work(key) })
+	}
+	return nil
+}
+
+// affords reports whether the budget has room for r, and notes it if not. It needs t.mu.
+func (t *traffic) affords(r *chromium.Request, key string) bool {
+	switch {
+	case t.challenged[key] || t.noScripts && r.Kind == chromium.Script || t.ending && t.left == 0:
+	case t.left == 0:
+		t.problems.cut = cmp.Or(t.problems.cut, fmt.Errorf("%w after %d requests", ErrCutShort, t.renderer.config.MaxRequests))
+	case t.bytes >= maxBytes:
+		t.problems.cut = cmp.Or(t.problems.cut, fmt.Errorf("%w after %d MiB", ErrCutShort, maxBytes>>20))
+	default:
+		return true
+	}
+	return false
+}
+
+// work makes one site's requests, in order, until there are none.
+func (t *traffic) work(key string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for ; len(t.queues[key]) > 0 && t.ctx.Err() == nil; t.queues[key] = t.queues[key][1:] {
+		r := t.queues[key][0]
+		reply := r.Refuse
+		if t.affords(r, key) {
+			t.left--
+			t.mu.Unlock()
+			page, err := t.renderer.next.Fetch(t.ctx, t.request(r))
+			t.mu.Lock()
+			reply = t.received(r, key, page, err)
+		}
+		t.mu.Unlock()
+		t.await(reply)
+		t.mu.Lock()
+		t.moved = true
+	}
+	delete(t.queues, key)
+}
+
+// await sends a reply, but does not let a hung browser outlast the render.
+func (t *traffic) await(reply func()) {
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		reply()
+	}()
+	select {
+	case <-done:
+	case <-t.ctx.Done():
+	}
+}
+
+func (t *traffic) request(r *chromium.Request) fetcher.Request {
+	return fetcher.Request{
+		URL: r.URL, Types: usableTypes(r.URL), Header: requestHeader(r.Header), Allow: t.renderer.permits,
+		RobotsSince: t.asked.RobotsSince, Batch: t.asked.Batch, ForBrowser: true,
+	}
+}
+
+// received books the result of a request, and returns the reply to it. It needs t.mu.
+func (t *traffic) received(r *chromium.Request, key string, page *fetcher.Page, err error) (reply func()) {
+	if err == nil {
+		t.bytes += len(page.Body)
+		if len(page.Hops) <= 1 {
+			return func() { r.Answer(page.Status, responseHeader(page.Header), page.Body) }
+		}
+		// The browser must see the redirect, to resolve a module's imports and to keep origins apart.
+		t.redirected[page.URL] = page
+		header := standInHeader(r)
+		header.Set("Location", page.URL)
+		return func() { r.Answer(http.StatusFound, header, nil) }
+	}
+	if t.ctx.Err() != nil {
+		return r.Refuse
+	}
+	if errors.Is(err, trip.ErrNoTurn) {
+		t.problems.cut = cmp.Or(t.problems.cut, fmt.Errorf("%w: %w", ErrCutShort, err))
+	}
+	failed, ok := errors.AsType[*fetcher.Error](err)
+	if ok && failed.Kind == fetcher.ErrChallenge {
+		t.challenged[key] = true
+	}
+	if ok && key == site.Key(t.url) && (failed.Temporary() || t.challenged[key]) {
+		t.problems.own = cmp.Or(t.problems.own, err)
+	} else {
+		t.problems.other = cmp.Or(t.problems.other, err)
+	}
+	if ok && failed.Status >= http.StatusBadRequest {
+		return func() { r.Answer(failed.Status, standInHeader(r), nil) }
+	}
+	return r.Refuse
+}

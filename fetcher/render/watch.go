@@ -1,0 +1,143 @@
+package render
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/politefetch/politefetch/extract"
+	"github.com/politefetch/politefetch/fetcher"
+	"github.com/politefetch/politefetch/fetcher/render/internal/chromium"
+	"github.com/politefetch/politefetch/internal/wall"
+)
+
+const (
+	htmlUTF8 = "text/html; charset=utf-8"
+	maxHTML  = 10 << 20
+
+	// A page is looked at this often. Quiet is counted in looks and not by the
+	// clock, so that a busy machine does not make a page seem finished.
+	lookEvery = 100 * time.Millisecond
+
+	// How many looks without a request or new text end a render: a page that
+	// shows little may still be waiting on a timer.
+	quietWhenComplete = 3
+	quietWhenPartial  = 15
+	quietWhenBlank    = 40
+	// quietNetwork is how many looks without a request end one whose text never settles.
+	quietNetwork = 80
+)
+
+// render shows page in a tab of its own, and returns what it becomes.
+func (r *Renderer) render(ctx context.Context, req fetcher.Request, page *fetcher.Page) (*fetcher.Page, error) {
+	select {
+	case r.tabs <- struct{}{}:
+		defer func() { <-r.tabs }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	browser, err := r.browser(ctx)
+	if err != nil {
+		return nil, err
+	}
+	traffic, err := newTraffic(r, req, page)
+	if err != nil {
+		return nil, err
+	}
+	tab, err := browser.NewTab(ctx, traffic.handle)
+	if err != nil {
+		return nil, err
+	}
+	defer tab.Close()
+
+	budget, cancel := context.WithTimeout(ctx, r.config.Timeout)
+	defer cancel()
+	traffic.start(budget)
+	shown, err := watch(budget, tab, traffic)
+	overtime := err != nil && budget.Err() != nil && ctx.Err() == nil
+	problems := traffic.stop()
+	if overtime {
+		err, problems.cut = nil, fmt.Errorf("%w after %v", ErrCutShort, r.config.Timeout)
+	}
+	if err != nil && (!shown.complete() || ctx.Err() != nil) {
+		return nil, err
+	}
+
+	if shown.html == nil {
+		shown.html = page.Document().HTML()
+	}
+	rendered := page.WithBody(shown.html)
+	rendered.Rendered = true
+	rendered.Header.Set("Content-Type", htmlUTF8)
+	rendered.Header.Del("Content-Length")
+	if vendor, ok := wall.Challenge(page.Status, rendered.Header, shown.html); ok {
+		return nil, failure(page, fetcher.ErrChallenge, &wall.ChallengeError{Vendor: vendor, Status: page.Status})
+	}
+	if why, ok := wall.Login(page.Status, traffic.url, false, shown.html); ok && !shown.facts {
+		return nil, failure(page, fetcher.ErrLogin, errors.New(why))
+	}
+	if shown.blank() && problems.own != nil {
+		return nil, fmt.Errorf("the page shows nothing without %w", problems.own)
+	}
+	if rendered.Incomplete = cmp.Or(err, problems.cut, problems.own); rendered.Incomplete == nil && !shown.complete() {
+		rendered.Incomplete = problems.other
+	}
+	return rendered, nil
+}
+
+// A view is a page at one moment.
+type view struct {
+	html []byte
+	content
+}
+
+// watch loads the page and follows it until it settles. It returns the best
+// view that it saw, also with an error.
+func watch(ctx context.Context, tab *chromium.Tab, traffic *traffic) (best view, err error) {
+	if err := tab.Navigate(ctx, traffic.page.URL); err != nil {
+		return best, err
+	}
+	latest := measure(traffic.page.Document())
+	// If Config.Needs sent a page that seems complete already, only quiet can tell when it is.
+	wasComplete := latest.complete()
+	for sameText, noRequests := 0, 0; ; sameText, noRequests = sameText+1, noRequests+1 {
+		select {
+		case <-time.After(lookEvery):
+		case <-ctx.Done():
+			return best, ctx.Err()
+		}
+		if traffic.busy() {
+			noRequests = 0
+		}
+		html, err := tab.Snapshot(ctx, maxHTML)
+		if errors.Is(err, chromium.ErrReplaced) {
+			continue
+		} else if err != nil {
+			return best, err
+		}
+		if html != "" {
+			now := view{html: []byte(html)}
+			if now.content = measure(extract.NewDocument(now.html, htmlUTF8, traffic.page.URL)); now.content != latest {
+				latest, sameText = now.content, 0
+			}
+			// An app may wipe its content when something that it asks for is refused.
+			if now.facts && !best.facts || now.facts == best.facts && now.words >= best.words/2 {
+				best = now
+			}
+		}
+
+		quiet := quietWhenPartial
+		switch {
+		case best.complete() && !wasComplete:
+			quiet = quietWhenComplete
+			traffic.windDown(best.words < someText)
+		case best.blank():
+			quiet = quietWhenBlank
+		}
+		if min(sameText, noRequests) >= quiet || noRequests >= quietNetwork {
+			return best, nil
+		}
+	}
+}
