@@ -11,17 +11,18 @@ import (
 )
 
 func ExampleNewTransport() {
+	cached, err := cache.NewTransport(http.DefaultTransport, cache.Config{Lifetime: 30 * time.Minute})
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer cached.Close()
+	client := &http.Client{Transport: cached}
+
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		fmt.Println("the site is asked for", r.URL)
 		w.Header().Set("Cache-Control", "no-store")
 	}))
 	defer site.Close()
-
-	cached, err := cache.NewTransport(http.DefaultTransport, cache.Config{Lifetime: 30 * time.Minute})
-	if err != nil {
-		log.Fatal(err)
-	}
-	client := &http.Client{Transport: cached}
 
 	for range 2 {
 		resp, err := client.Get(site.URL + "/leek-soup")
@@ -32,7 +33,6 @@ func ExampleNewTransport() {
 		resp.Body.Close()
 		fmt.Println(resp.Status, "from the cache:", resp.Header.Get("Age") != "")
 	}
-	cached.Close()
 	// Output:
 	// the site is asked for /leek-soup
 	// 200 OK from the cache: false

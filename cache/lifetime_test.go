@@ -11,7 +11,7 @@ import (
 	"github.com/politefetch/politefetch/internal/trip"
 )
 
-const halfHour = 30 * time.Minute
+const lifetime = 30 * time.Minute
 
 func TestR9_KeptForTheLifetimeWhateverTheHeadersSay(t *testing.T) {
 	cases(t, map[string]*origin{
@@ -22,9 +22,9 @@ func TestR9_KeptForTheLifetimeWhateverTheHeadersSay(t *testing.T) {
 		"a year":      newOrigin(200, "Cache-Control", "max-age=31536000"),
 		"redirect":    newOrigin(302, "Location", "/stew"),
 	}, func(t *testing.T, site *origin) {
-		rt := newTransport(t, site, cache.Config{Lifetime: halfHour, Forget: true})
+		rt := newTransport(t, site, cache.Config{Lifetime: lifetime, Forget: true})
 		get(rt, page).want(t, site.status, "1")
-		time.Sleep(halfHour - time.Second)
+		time.Sleep(lifetime - time.Second)
 		get(rt, page).want(t, site.status, "1")
 		getWith(rt, trip.Info{Revalidate: true}, "Cache-Control", "no-cache, max-age=0").want(t, site.status, "1")
 		time.Sleep(time.Second)
@@ -37,7 +37,7 @@ func TestR9_FailuresAreNotKept(t *testing.T) {
 		"202": newOrigin(202), "206": newOrigin(206, "Cache-Control", "max-age=60"), "304": newOrigin(304),
 		"403": newOrigin(403), "404": newOrigin(404), "429": newOrigin(429, "Cache-Control", "max-age=60"), "503": newOrigin(503),
 	}, func(t *testing.T, site *origin) {
-		rt := newTransport(t, site, cache.Config{Lifetime: halfHour})
+		rt := newTransport(t, site, cache.Config{Lifetime: lifetime})
 		get(rt, page)
 		get(rt, page).want(t, site.status, "2")
 	})
@@ -45,7 +45,7 @@ func TestR9_FailuresAreNotKept(t *testing.T) {
 
 func TestR9_EachVariantIsDownloadedOnce(t *testing.T) {
 	site := newOrigin(200, "Vary", "accept-language, *", "Cache-Control", "no-store")
-	rt := newTransport(t, site, cache.Config{Lifetime: halfHour})
+	rt := newTransport(t, site, cache.Config{Lifetime: lifetime})
 	for range 2 {
 		get(rt, page, "Accept-Language", "en").want(t, 200, "1")
 		get(rt, page, "Accept-Language", "de").want(t, 200, "2")
@@ -62,12 +62,12 @@ func TestR3_PageIsGoneThoughNobodyAsks(t *testing.T) {
 		"404":  newOrigin(404, "Cache-Control", "max-age=31536000"),
 	}, func(t *testing.T, site *origin) {
 		store := cache.NewMemory(0)
-		get(newTransport(t, site, cache.Config{Store: store, Lifetime: halfHour, Forget: true}), page)
-		time.Sleep(halfHour - 1)
+		get(newTransport(t, site, cache.Config{Store: store, Lifetime: lifetime, Forget: true}), page)
+		time.Sleep(lifetime - 1)
 		if store.Size() == 0 {
 			t.Fatal("the page went early")
 		}
-		time.Sleep(1)
+		time.Sleep(time.Nanosecond)
 		synctest.Wait()
 		if n := store.Size(); n != 0 {
 			t.Errorf("%d bytes are left", n)
@@ -114,13 +114,13 @@ func TestHowLongTheStoreIsAskedToKeep(t *testing.T) {
 func TestEachReaderOfAStoreKeepsItsOwnRules(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		store, site := newSpyStore(), newOrigin(200, "Cache-Control", "no-store")
-		forced := newTransport(t, site, cache.Config{Store: store, Lifetime: halfHour, Forget: true})
+		forced := newTransport(t, site, cache.Config{Store: store, Lifetime: lifetime, Forget: true})
 		plain := newTransport(t, site, cache.Config{Store: store})
 		get(forced, page)
 		site.answer(200, "Cache-Control", "max-age=86400")
 		get(plain, page).want(t, 200, "2")
 		get(forced, page).want(t, 200, "2")
-		time.Sleep(halfHour)
+		time.Sleep(lifetime)
 		get(forced, page).want(t, 200, "3")
 	})
 }

@@ -193,7 +193,7 @@ func TestRandomCallersGetTheirOwnPageAndCauseOneDownload(t *testing.T) {
 				mu.Lock()
 				defer mu.Unlock()
 				completed[text]++
-				return &http.Response{StatusCode: 200, Header: header("Vary", "Accept"), Body: io.NopCloser(strings.NewReader(text))}, nil
+				return &http.Response{StatusCode: http.StatusOK, Header: header("Vary", "Accept"), Body: io.NopCloser(strings.NewReader(text))}, nil
 			}), config)
 
 			random := rand.New(rand.NewPCG(seed, 0))

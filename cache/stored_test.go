@@ -96,7 +96,7 @@ func TestPageIsNotCopied(t *testing.T) {
 	for _, spare := range []int{0, 40, 100, 1024} {
 		data := append(make([]byte, 0, 4+spare), "soup"...)
 		rt := newTransport(t, roundTripFunc(func(*http.Request) (*http.Response, error) {
-			return &http.Response{StatusCode: 200, Header: header("Etag", `"a"`), Body: body.New(data)}, nil
+			return &http.Response{StatusCode: http.StatusOK, Header: header("Etag", `"a"`), Body: body.New(data)}, nil
 		}), cache.Config{Lifetime: time.Hour})
 		for i := range 2 {
 			resp, err := rt.RoundTrip(request(t.Context(), http.MethodGet, page))
@@ -132,7 +132,7 @@ func FuzzStoredResponse(f *testing.F) {
 		sent := 0
 		rt := newTransport(t, roundTripFunc(func(*http.Request) (*http.Response, error) {
 			sent++
-			return &http.Response{StatusCode: 200, Header: header(name, value, "X-Echo", value), Body: body.New(slices.Clone(data))}, nil
+			return &http.Response{StatusCode: http.StatusOK, Header: header(name, value, "X-Echo", value), Body: body.New(slices.Clone(data))}, nil
 		}), cache.Config{Store: newSpyStore(), Lifetime: time.Hour})
 		get(rt, page, "Accept-Language", value)
 		got := get(rt, page, "Accept-Language", value).want(t, 200, string(data))

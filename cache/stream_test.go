@@ -94,7 +94,7 @@ func TestLargeBodyReachesEveryCallerWholeAndIsClosed(t *testing.T) {
 			requests.Add(1)
 			open.Add(1)
 			time.Sleep(time.Second)
-			return &http.Response{StatusCode: 200, Header: header(), Body: countedBody{strings.NewReader(text), &open}}, nil
+			return &http.Response{StatusCode: http.StatusOK, Header: header(), Body: countedBody{strings.NewReader(text), &open}}, nil
 		}), cache.Config{Store: store, Lifetime: time.Hour, MaxBodyBytes: int64(len(text) - 1)})
 		impatient, leave := context.WithCancel(t.Context())
 		for range c.leave {

@@ -80,9 +80,9 @@ func clockRuns(p *probe) {
 }
 
 func recordsLast(p *probe) {
-	const nearlyTwoSeconds = 1999 * time.Millisecond // a store that counts whole seconds must round up
+	const odd = 1999 * time.Millisecond // a store that counts whole seconds must round up
 	start := time.Now()
-	p.swap("odd", "", "v", nearlyTwoSeconds, true)
+	p.swap("odd", "", "v", odd, true)
 	for key, ttl := range map[string]time.Duration{"for ever": 0, "extended": long, "longest": math.MaxInt64} {
 		p.swap(key, "", "first", time.Second, true)
 		if !p.trySwap(key, "first", "second", ttl) { // on a very slow machine it has ended already
@@ -92,8 +92,8 @@ func recordsLast(p *probe) {
 	p.swap("ended", "", "v", time.Nanosecond, true)
 	time.Sleep(time.Second + slack)
 
-	if got, _ := p.load("odd"); got == nil && time.Since(start) < nearlyTwoSeconds {
-		p.failf("a record was dropped before its ttl of %v", nearlyTwoSeconds)
+	if got, _ := p.load("odd"); got == nil && time.Since(start) < odd {
+		p.failf("a record was dropped before its ttl of %v", odd)
 	}
 	for _, key := range []string{"for ever", "extended", "longest"} {
 		p.wantRecord(key, "second")
