@@ -100,7 +100,7 @@ type Block struct {
 	Element *Element
 	// Heading is 1 to 6 for a line in <h1> to <h6>, and otherwise 0.
 	Heading int
-	// Bold and Linked report whether all the words are in <b> or <strong>, or in links.
+	// Bold and Linked report whether all the words are in bold type, or in links.
 	Bold, Linked bool
 	// Hidden reports that an attribute hides the line, as on a closed tab.
 	Hidden bool

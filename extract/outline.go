@@ -184,18 +184,30 @@ func attrFlags(attrs htmlscan.Attrs) (f flags) {
 	for name, value := range attrs.All() {
 		switch {
 		case htmlscan.EqualFold(name, "style"):
-			f |= styled
-			if _, rest, ok := bytes.Cut(value, []byte("display:")); ok && bytes.HasPrefix(bytes.TrimSpace(rest), []byte("none")) {
-				f |= hidden
-			}
-			if bytes.Contains(value, []byte("pre-line")) {
-				f |= preserved
-			}
+			f |= styleFlags(value)
 		case htmlscan.EqualFold(name, "hidden"):
 			f |= hidden
 		case htmlscan.EqualFold(name, "itemprop"), htmlscan.EqualFold(name, "itemscope"), htmlscan.EqualFold(name, "itemtype"):
 			f |= annotated
 		}
+	}
+	return f
+}
+
+func styleFlags(style []byte) flags {
+	has := func(property, value string) bool {
+		_, rest, found := bytes.Cut(style, []byte(property))
+		return found && bytes.HasPrefix(bytes.TrimSpace(rest), []byte(value))
+	}
+	f := styled
+	if has("display:", "none") {
+		f |= hidden
+	}
+	if has("font-weight:", "bold") || has("font-weight:", "700") {
+		f |= bold
+	}
+	if has("white-space:", "pre-line") {
+		f |= preserved
 	}
 	return f
 }
@@ -240,7 +252,7 @@ func (b *outliner) closeImplied(tag atom.Atom) {
 	case atom.A:
 		b.closeOpen(tag, tag, isTablePart)
 	}
-	if plain.BreaksLine(tag) {
+	if plain.BreaksLine(tag) && tag != atom.Option {
 		b.closeOpen(atom.P, atom.P, func(t atom.Atom) bool { return plain.BreaksLine(t) || isBox(t) })
 		if isHeading(tag) && isHeading(b.top().atom) {
 			b.closeFrom(len(b.open) - 1)

@@ -22,7 +22,7 @@ func imageOf(doc *extract.Document, values []extract.Node) string {
 	for _, v := range values[:min(len(values), maxTerms)] {
 		pictures = append(pictures, newPicture(imageRef(v), pixels(v.Get("width")), pixels(v.Get("height"))))
 	}
-	if ref := doc.Meta("og:image"); !strings.Contains(strings.ToLower(ref), "logo") {
+	if ref := doc.Meta("og:image"); !isStockImage(ref) {
 		pictures = append(pictures, newPicture(ref, doc.Meta("og:image:width"), doc.Meta("og:image:height")))
 	}
 	address, area := "", 0.0
@@ -34,6 +34,12 @@ func imageOf(doc *extract.Document, values []extract.Node) string {
 		}
 	}
 	return address
+}
+
+// isStockImage reports whether an address is that of a picture for the whole site.
+func isStockImage(ref string) bool {
+	name := strings.ToLower(ref[strings.LastIndexByte(ref, '/')+1:])
+	return strings.Contains(name, "logo") || strings.Contains(name, "placeholder") || strings.Contains(name, "fallback") || strings.HasPrefix(name, "default")
 }
 
 func imageRef(v extract.Node) string {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/politefetch/politefetch/extract"
 	"github.com/politefetch/politefetch/internal/cookwords"
+	"github.com/politefetch/politefetch/internal/plain"
 	"github.com/politefetch/politefetch/internal/recipepage"
 )
 
@@ -44,6 +45,9 @@ func readIngredients(values []extract.Node) []recipepage.Line {
 	l := listReader{lines: make([]recipepage.Line, 0, len(values))}
 	for _, v := range values {
 		l.ingredient(v, len(values) == 1, 0)
+	}
+	if half := len(l.lines) / 2; half >= 3 && slices.Equal(l.lines[:half], l.lines[half:]) {
+		l.lines = l.lines[:half] // once for wide screens and once for narrow ones
 	}
 	markCapitals(l.lines)
 	return l.lines
@@ -132,7 +136,7 @@ func (r *Recipe) setIngredients(lines []recipepage.Line) {
 	var groups []Group
 	for _, line := range lines {
 		if line.Heading {
-			heading = strings.Clone(strings.Trim(line.Text, " :：-=*#_"))
+			heading = strings.Clone(strings.Trim(plain.Text(line.Text), " :：-=*#_"))
 			continue
 		}
 		text := tidyIngredient(line.Text)
@@ -159,7 +163,7 @@ var templateSlips = strings.NewReplacer("(, ", "(", "( ", "(", " )", ")", " ,", 
 // around an empty field or an author's own brackets.
 func tidyIngredient(line string) string {
 	if line = cookwords.TrimBullet(line); strings.ContainsAny(line, "(,▢☐") {
-		line = strings.TrimSpace(templateSlips.Replace(line))
+		line = plain.Squeeze(templateSlips.Replace(line))
 		if before, note, found := strings.Cut(line, "(("); found && strings.HasSuffix(note, "))") && strings.Count(note, "(") == 0 {
 			line = before + "(" + note[:len(note)-1]
 		}

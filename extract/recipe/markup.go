@@ -31,7 +31,7 @@ func markupStrategy(name string, nodes func(*extract.Document) []extract.Node) e
 
 func readItem(doc *extract.Document, it item) *Recipe {
 	r := &Recipe{
-		Title:        it.text("name", "headline"),
+		Title:        titleOf(doc, it),
 		Instructions: readSteps(it.values("recipeInstructions", "instructions", "step")),
 		Image:        imageOf(doc, it.values("image", "photo", "thumbnailUrl")),
 		Author:       namesOf(it.values("author", "creator")),
@@ -48,6 +48,34 @@ func readItem(doc *extract.Document, it item) *Recipe {
 	}
 	r.setIngredients(readIngredients(it.values(ingredientProperties...)))
 	return r
+}
+
+// titleOf returns a recipe's name. In microdata, the names of its author or its
+// ingredients often stray into it: the right one is that which the page bears.
+func titleOf(doc *extract.Document, it item) string {
+	if it[0].Element() == nil {
+		return it.text("name", "headline")
+	}
+	stems := cookwords.NewStemSet(doc.Title(), doc.Meta("og:title"))
+	title, best := "", 0.0
+	names := it.values("name", "headline")
+	for _, v := range names[:min(len(names), maxTerms)] {
+		text := textOf(v)
+		if len(text) > 300 || strings.EqualFold(text, doc.Meta("og:site_name")) {
+			continue
+		}
+		score := 2 * stems.Share(text)
+		if tag := v.Element().Tag; tag == "h1" || tag == "h2" || tag == "h3" {
+			score += 1.5
+		}
+		if len(names) == 1 {
+			score++
+		}
+		if score > best {
+			title, best = text, score
+		}
+	}
+	return title
 }
 
 // textOf returns the words of a value: an item's name, or the text of a link

@@ -2,10 +2,12 @@ package recipe
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/politefetch/politefetch/extract"
 	"github.com/politefetch/politefetch/internal/cookwords"
+	"github.com/politefetch/politefetch/internal/plain"
 	"github.com/politefetch/politefetch/internal/recipepage"
 )
 
@@ -15,7 +17,7 @@ func readVisible(doc *extract.Document) (*Recipe, error) {
 	if found == nil || !found.Convincing {
 		return nil, extract.ErrNoData
 	}
-	r := &Recipe{Title: found.Title}
+	r := &Recipe{}
 	r.setIngredients(found.Ingredients)
 	r.fillFrom(doc, found)
 	complete(doc, r)
@@ -27,7 +29,7 @@ func (r *Recipe) fillFrom(doc *extract.Document, found *recipepage.Recipe) {
 	if len(r.Instructions) == 0 {
 		r.Instructions = tidySteps(found.Steps)
 	}
-	r.Title = cmp.Or(r.Title, found.Title)
+	r.Title = cmp.Or(r.Title, plain.Text(found.Title))
 	r.Yield = cmp.Or(r.Yield, found.Yield)
 	if r.TotalMinutes == 0 {
 		r.TotalMinutes = found.TotalMinutes
@@ -52,7 +54,7 @@ func mendFromVisible(doc *extract.Document, r *Recipe, it item) (replaced bool) 
 		return false
 	}
 	found := recipepage.Read(doc, recipepage.Hints{Declared: true, Title: r.Title, Ingredients: r.Ingredients})
-	if found == nil {
+	if found == nil || !found.Convincing {
 		return false
 	}
 	// Microdata often marks only part of each line, or only some lines.
@@ -64,7 +66,7 @@ func mendFromVisible(doc *extract.Document, r *Recipe, it item) (replaced bool) 
 }
 
 // isPoor reports whether ingredient lines show one of the faults of careless
-// markup: few of them, few quantities, a list in one string, or one cut at commas.
+// markup: few of them, few quantities, no units, a list in one string, or one cut at commas.
 func isPoor(lines []string) bool {
 	amounts := 0
 	for _, line := range lines {
@@ -75,7 +77,8 @@ func isPoor(lines []string) bool {
 			return true
 		}
 	}
-	return len(lines) <= 3 || amounts*2 < len(lines)
+	return len(lines) <= 3 || amounts*2 < len(lines) ||
+		!slices.ContainsFunc(lines, func(line string) bool { return cookwords.Read(line).Has(cookwords.Measured) })
 }
 
 func isFragment(line string) bool {
@@ -97,14 +100,16 @@ func isBetter(found *recipepage.Recipe, markup []string) bool {
 	if cookwords.NewStemSet(all...).Share(strings.Join(markup, " ")) < 0.7 {
 		return false
 	}
-	return soundLines(visible) > soundLines(markup) || len(markup) == 1 && len(visible) > 1
+	return soundLines(visible) > soundLines(markup)+len(markup)/8 || len(markup) == 1 && len(visible) > 1
 }
 
-// soundLines counts the lines with a quantity, less those that are broken.
+// soundLines counts quantities and units, less the lines that are broken.
 func soundLines(lines []string) (n int) {
 	for _, line := range lines {
 		if isFragment(line) {
 			n -= 2
+		} else if cookwords.Read(line).Has(cookwords.Measured) {
+			n += 2
 		} else if cookwords.HasAmount(line) {
 			n++
 		}

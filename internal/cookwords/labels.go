@@ -15,7 +15,8 @@ const (
 	Ingredients Label = iota + 1
 	Needs             // "What you need", which may be tools or yarn as well
 	Steps
-	Other // equipment, notes, nutrition, comments and the like
+	Other   // equipment, notes, nutrition, comments and the like
+	Control // a button or a switch: "Metric", "Add to shopping list"
 	Yield
 	PrepTime
 	CookTime
@@ -33,13 +34,13 @@ var headings = sync.OnceValue(func() map[string]Label {
 			man nehme, einkaufsliste, benodigdheden, wat heb je nodig, dit heb je nodig, nodig, boodschappen, il vous faut, occorrente, necesitas,
 			du behöver, det här behöver du, du trenger, dette trenger du, det skal du bruge, du skal bruge, potřebujeme, budete potřebovat, potrebujeme`,
 		Steps: `instructions, instruction, directions, direction, method, methods, preparation, steps, procedure, how to make, how to cook, how to prepare,
-			what to do, to make, make it, step by step, cooking instructions, cooking directions, cooking method, cooking steps,
+			what to do, how to, the method, let's cook, to make, make it, step by step, cooking instructions, cooking directions, cooking method, cooking steps,
 			zubereitung, anleitung, so geht's, so gehts, so wird's gemacht, und so wird's gemacht, arbeitsschritte, bereiding, bereidingswijze, werkwijze, instructies, aan de slag, zo maak je,
 			préparation, étapes, etapes, réalisation, déroulé, preparazione, procedimento, istruzioni, come preparare, come fare,
 			preparación, elaboración, instrucciones, pasos, procedimiento, cómo hacer, paso a paso, modo de preparo, modo de preparação, modo de fazer, preparação, preparo, instruções,
 			gör så här, så här gör du, så gör du, instruktioner, tillagning, fremgangsmåde, sådan gør du, fremgangsmåte, framgangsmåte, slik gjør du, valmistus, ohje, valmistusohje, aðferð,
 			valmistamine, gaminimas, paruošimas, pagatavošana, przygotowanie, sposób przygotowania, wykonanie, postup, příprava, príprava, priprema, priprava, postopek,
-			приготовление, способ приготовления, пошаговый рецепт, инструкция, приготування, начин на приготвяне, elkészítés, elkészítése, mod de preparare, εκτέλεση, οδηγίες,
+			приготовление, способ приготовления, пошаговый рецепт, инструкция, приготування, начин на приготвяне, elkészítés, elkészítése, így készítsd, mod de preparare, εκτέλεση, οδηγίες,
 			hazırlanışı, yapılışı, nasıl yapılır, cara membuat, langkah, cách làm, 作り方, 手順, 做法, 步骤, 步驟, 作法, 만드는 법, 조리순서, วิธีทำ, אופן ההכנה, אופן הכנה, طريقة التحضير, طرز تهیه, विधि`,
 		Other: `notes, note, tips, tip, nutrition, nutritional, nutrients, per serving, equipment, tools, utensils, comments, comment, reviews, related, share, tags, video, storage,
 			variation, variations, leave a, you may also, you might also, more recipes, rate this, did you make, faq, faqs, newsletter, subscribe, allergens, categories, posted in, filed under,
@@ -47,6 +48,11 @@ var headings = sync.OnceValue(func() map[string]Label {
 			ustensiles, matériel, conseils, conseil, astuce, astuces, commentaires, valeurs nutritionnelles, consigli, consiglio, conservazione, commenti, strumenti, valori nutrizionali,
 			notas, consejos, comentarios, utensilios, información nutricional, dicas, comentários, utensílios, informação nutricional, näringsvärde, næringsindhold, næringsinnhold, kommentarer,
 			wartości odżywcze, komentarze, komentáře, nutriční, комментарии, пищевая ценность, совет, tápérték, hozzászólások, σχόλια, yorumlar, 小贴士, ポイント, コツ`,
+		Control: `metric, imperial, us, us customary, us customary metric, us metric, metric us, metric imperial, imperial metric, us units, metric units, units, scale, x x x,
+			print, print recipe, save, save recipe, pin recipe, jump to recipe, cook mode, prevent your screen, keep screen, select all, deselect all, copy, copy ingredients,
+			add to, add all, add ingredients, shop ingredients, get ingredients, buy ingredients, show more, read more, see more, view more, advertisement, ad, sponsored,
+			anzeige, werbung, drucken, auf die einkaufsliste, zur einkaufsliste, advertentie, voeg toe, publicité, imprimer, ajouter à, ajouter au, lire la suite, en lire plus,
+			pubblicità, stampa, aggiungi alla, publicidad, imprimir, añadir a la lista, publicidade, adicionar à, annons, annonce, annonse, lägg till i, skriv ut, udskriv, reklama, реклама, hirdetés`,
 	})
 })
 
@@ -88,8 +94,15 @@ func Heading(line string) (label Label, exact bool) {
 	if label = leadingPhrase(headings(), key); label != 0 {
 		return label, false
 	}
-	// "Recipe notes", "The ingredients", "Leek soup ingredients"
-	return headings()[key[strings.LastIndexByte(key, ' ')+1:]], false
+	// "Recipe notes", "Leek soup ingredients"
+	for rest, more := key, true; more && label == 0; {
+		_, rest, more = strings.Cut(rest, " ")
+		label = headings()[rest]
+	}
+	if label == Control {
+		return 0, false
+	}
+	return label, false
 }
 
 // leadingPhrase returns the label of the longest phrase with which key starts.

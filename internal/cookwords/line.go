@@ -56,17 +56,36 @@ func Read(line string) Traits {
 	if StartsWithNumber(line) || c.endsInAmount && length <= 10 || t.Has(Measured) && length <= 8 {
 		t |= Amount
 	}
-	if t.Has(Amount) && c.names == 0 && !c.nutrient {
+	if t.Has(Amount) && c.names == 0 && !c.nutrient && !namesCloves(line) {
 		t |= BareAmount
 	}
 	if c.nutrient && c.names <= 1 && !t.Has(Food) || c.timed && c.names <= 3 && !t.Has(Measured|Food) ||
-		strings.ContainsAny(line, "$€£¥₹") && !t.Has(Measured|Food) {
+		hasPrice(line) && (!t.Has(Measured|Food) || c.names <= 1) {
 		return Foreign
 	}
 	if isProse(line, length, t) {
 		return t&^Amount | Prose
 	}
 	return t
+}
+
+// namesCloves tells "4 whole cloves", the spice, from a unit of garlic.
+func namesCloves(line string) bool { return strings.HasSuffix(strings.ToLower(line), " cloves") }
+
+// hasPrice ignores a price in brackets, which thrifty cooks add to an ingredient.
+func hasPrice(line string) bool {
+	line, _, _ = strings.Cut(line, "(")
+	return strings.ContainsAny(line, "$€£¥₹")
+}
+
+// IsAmount reports whether a line is a quantity with no name, though it may
+// have a note: "2 tbsp", "800 g, peeled".
+func IsAmount(line string) bool {
+	if end := strings.Index(line, ", "); end > 0 {
+		line = line[:end]
+	}
+	line, _, _ = strings.Cut(line, "(")
+	return len(line) <= 40 && (Read(line).Has(BareAmount) || namesCloves(line) && Length(line) == 2)
 }
 
 func isProse(line string, length int, t Traits) bool {
@@ -78,7 +97,7 @@ func isProse(line string, length int, t Traits) bool {
 		return length > 40 || length > 22 && !t.Has(Measured)
 	}
 	last, _ := utf8.DecodeLastRuneInString(line)
-	return length > 22 || length > 6 && strings.ContainsRune(".!?。！", last)
+	return length > 22 || length > 6 && (strings.ContainsRune(".!?。！", last) || strings.Contains(line, "。"))
 }
 
 // A count is what the words of a line are.
@@ -118,29 +137,35 @@ func countWords(line string) (c count) {
 		case kind == food:
 			c.traits |= Food
 			c.names++
+		case kind == 0 && isUnspaced(r):
+			c.countUnspaced(word, sinceNumber == 0)
+		case kind == 0 && sinceNumber == 0 && len(word) <= 2 && rest == "": // a unit that the list lacks
 		case kind == 0 || kind == numberWord:
 			c.timed = c.timed || sinceNumber == 0 && len(word) > 2 && timeUnits()[word] != 0
 			c.names++
-			if r >= 0x0e00 {
-				c.traits |= readUnspaced(word)
-			}
 		}
 		sinceNumber, first = sinceNumber+1, false
 	}
 	return c
 }
 
-// readUnspaced looks for words inside a run of a script that has no spaces.
-func readUnspaced(run string) (t Traits) {
+// countUnspaced looks for words inside a run of a script that has no spaces.
+func (c *count) countUnspaced(run string, afterNumber bool) {
+	rest := run
 	for _, amount := range unspacedAmounts {
 		if strings.Contains(run, amount) {
-			t |= Amount | Measured
+			c.traits |= Amount | Measured
+			rest = strings.Replace(rest, amount, "", 1)
 		}
 	}
-	if strings.ContainsAny(run, unspacedStaples) {
-		t |= Food
+	if strings.ContainsAny(rest, unspacedStaples) {
+		c.traits |= Food
 	}
-	return t
+	// What is short and follows a number is a counter, or a word like "about".
+	if c.endsInAmount = rest == "" || afterNumber && utf8.RuneCountInString(rest) <= 3; !c.endsInAmount {
+		c.names++
+	}
+	c.timed = c.timed || afterNumber && timeUnits()[run] != 0
 }
 
 // HasAmount is a quick guess at whether a line gives a quantity.
@@ -188,7 +213,7 @@ func TrimBullet(line string) string {
 	if line != "" && line[0] >= '0' && line[0] < utf8.RuneSelf {
 		return line
 	}
-	return strings.TrimLeft(line, " -–—*+•·●○◦▪▫■□▢☐☑✓✔▶►➤→・‣⁃◆◇\ufe0f\uf0b7")
+	return strings.TrimLeft(line, " -–—*+•·●○◦▪▫■□▢☐☑✓✔▶►➤→・‣⁃◆◇♥★☆◎\ufe0f\uf0b7")
 }
 
 // IsGroupHeading reports whether a line among ingredients reads like the

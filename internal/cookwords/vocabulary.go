@@ -26,7 +26,7 @@ const measures = `g, gr, gm, gms, grs, gram, grams, gramme, grammes, kg, kgs, ki
 	克, 毫升, 勺, 汤匙, 茶匙, 大匙, 小匙, 杯, 큰술, 작은술, 컵, กรัม, ถ้วย, גרם, כוס, כוסות, כף, כפות, כפית, كوب, ملعقة, غرام, جرام, कप, चम्मच, ग्राम`
 
 const pieces = `piece, pieces, pc, pcs, slice, slices, can, cans, tin, tins, jar, pack, packs, packet, package, pkg, bag, bottle, stick, sticks,
-	stalk, stalks, head, heads, sheet, sheets, large, medium, small, whole, each, unit, units, inch, cm,
+	stalk, stalks, head, heads, sheet, sheets, large, medium, small, whole, each, unit, units, item, items, es, n, er, inch, cm,
 	stück, stk, dose, dosen, packung, scheibe, scheiben, glas, stange, stangen, zweig, zweige, stiele, stuk, stuks, blik, plakjes, zakje,
 	pièce, pièces, tranche, tranches, sachet, sachets, boîte, pot, verre, pz, fette, fetta, foglie, unidad, unidades, ud, uds, lata, latas, sobre, unidade, unid, un,
 	st, burk, förp, paket, pk, pakke, boks, dåse, kpl, prk, pkt, vnt, szt, sztuka, sztuki, sztuk, opakowanie, pęczek, ks, kus, kusy, balení, kom, шт, бр,
@@ -60,7 +60,7 @@ const nutrients = `calories, calorie, kcal, kj, cal, fat, fats, saturates, satur
 	sodium, cholesterol, sugars, potassium, calcium, vitamin, mg, mcg, energy, kalorien, fett, kohlenhydrate, eiweiß, eiweiss, ballaststoffe, energie,
 	vetten, koolhydraten, eiwitten, vezels, lipides, glucides, protéines, fibres, grassi, carboidrati, proteine, grasas, carbohidratos, proteínas,
 	calorías, calorias, gorduras, kolhydrater, kulhydrat, karbohydrater, fedt, białko, węglowodany, tłuszcze, bílkoviny, sacharidy, tuky,
-	белки, жиры, углеводы, ккал, fehérje, szénhidrát`
+	белки, жиры, углеводы, ккал, fehérje, szénhidrát, 炭水化物, 脂質, たんぱく質, タンパク質, 糖質, 塩分, カロリー, エネルギー, 蛋白质, 脂肪, 碳水化合物, 热量, 탄수화물, 단백질`
 
 var unspacedAmounts = []string{"大さじ", "小さじ", "カップ", "適量", "少々", "适量", "少许", "少許", "汤匙", "茶匙", "大匙", "小匙", "ช้อน"}
 

@@ -90,11 +90,17 @@ func noteFacts(facts map[cookwords.Label]string, rows []row, i int) {
 				label = cookwords.AnyTime
 			}
 		}
-		if label != 0 && (label == cookwords.Yield) == (minutes == 0) && facts[label] == "" && !strings.Contains(strings.ToLower(before), "size") {
+		if label != 0 && (label == cookwords.Yield) == (minutes == 0) && facts[label] == "" && (minutes > 0 || isHeadcount(value)) && !strings.Contains(strings.ToLower(before), "size") {
 			facts[label] = strings.Trim(value, " .,")
 		}
 		text = rest
 	}
+}
+
+// isHeadcount tells "8 people" from the "1309 people" who liked the page.
+func isHeadcount(value string) bool {
+	n, _ := cookwords.CutNumber(value)
+	return n > 0 && n <= 200
 }
 
 // firstWords returns the start of s up to the end of its nth word.

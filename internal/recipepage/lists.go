@@ -1,6 +1,7 @@
 package recipepage
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/politefetch/politefetch/extract"
@@ -58,7 +59,7 @@ func findLists(rows []row) []list {
 		end := runEnd(rows, i)
 		t := tallyOf(rows[i:end])
 		label := labelBefore(rows, i, floor)
-		seed := t.measured > 0 || t.amounts >= 2 || label >= 0 && (t.amounts > 0 && t.food > 0 || t.rows >= 2 && (t.food > 0 || rows[i].item != nil && label >= i-2))
+		seed := t.measured > 0 || t.amounts >= 2 || label >= 0 && (t.amounts > 0 && (t.food > 0 || rows[i].item != nil) || t.rows >= 2 && (t.food > 0 || rows[i].item != nil && label >= i-2))
 		if !t.plausible() || !seed {
 			i = max(end, i+1)
 			continue
@@ -117,6 +118,9 @@ func sameBox(a, b *row) bool {
 	}
 	if a.item != nil {
 		return a.item.Parent == b.item.Parent
+	}
+	if a.slot != nil && b.slot != nil && a.slot.Parent == b.slot.Parent && a.slot.Tag == b.slot.Tag {
+		return true
 	}
 	x, y := a.holder, b.holder
 	if x.Contains(y) && (x == y || y.Parent == x) || x.Parent == y || x.Parent == y.Parent && (x.Tag == y.Tag || x.Tag == "dt" || x.Tag == "dd") {
@@ -180,12 +184,25 @@ func inIngredientBox(e *extract.Element) bool { return ingredientBox(e) != nil }
 
 func (l *list) take(rows []row, from, to int) {
 	for i := from; i < to; i++ {
-		if r := &rows[i]; !r.is(cookwords.Foreign|cookwords.BareAmount) && !isYield(r) || r.item != nil && r.is(cookwords.Food) {
-			l.lines = append(l.lines, Line{Text: r.Text})
+		r := &rows[i]
+		// A list item is kept unless it is plainly something else: a lost line is the worst fault.
+		if !isYield(r) && (!r.is(cookwords.Foreign|cookwords.BareAmount) || r.item != nil && !r.is(cookwords.Foreign) && cookwords.Length(r.Text) > 2) {
+			l.lines = append(l.lines, Line{Text: r.Text, Heading: i+2 < to && standsOut(rows[i:i+3])})
 		}
-		l.count(&rows[i])
+		l.count(r)
 	}
 	l.end = to
+}
+
+// standsOut reports whether the first of three rows is set differently from
+// the two ingredients after it, and names no amount or staple: it heads them.
+func standsOut(rows []row) bool {
+	if rows[0].is(cookwords.Amount|cookwords.Food|cookwords.Prose) || !rows[1].is(cookwords.Amount) || cookwords.Length(rows[0].Text) > 6 {
+		return false
+	}
+	classes := strings.ToLower(rows[0].holder.Attr("class"))
+	return classes != strings.ToLower(rows[1].holder.Attr("class")) && rows[1].holder.Attr("class") == rows[2].holder.Attr("class") &&
+		slices.ContainsFunc([]string{"head", "title", "group", "section"}, func(word string) bool { return strings.Contains(classes, word) })
 }
 
 // extend adds the next group of ingredients, if one follows.
@@ -229,7 +246,7 @@ func (l *list) accepts(rows []row, heading, last, next *row, t tally) bool {
 		return false
 	}
 	alike := last.holder.Tag == next.holder.Tag && (last.item == nil || last.item.Parent.Tag == next.holder.Parent.Tag)
-	if t.measured*2 >= t.rows || alike && t.amounts*2 >= t.rows && (t.food > 0 || t.rows > 1 || heading != nil || next.item != nil) {
+	if t.measured*2 >= t.rows || alike && t.amounts*2 >= t.rows && (t.food+t.measured > 0 || heading != nil && isHeadingLike(heading) || next == &rows[l.end]) {
 		return true
 	}
 	if !alike || t.prose > 0 && t.amounts == 0 || t.linked == t.rows && t.food == 0 {
@@ -239,9 +256,9 @@ func (l *list) accepts(rows []row, heading, last, next *row, t tally) bool {
 	if heading != nil && l.label >= 0 && heading.Heading > 0 && heading.Heading <= rows[l.label].Heading && !cookwords.IsGroupHeading(heading.Text) {
 		return t.food > 0 && t.amounts > 0
 	}
-	return t.food > 0 && (heading != nil || next.item != nil) || t.amounts > 0 && heading != nil ||
+	return t.food > 0 && (heading != nil || next.item != nil) ||
 		ingredientBox(last.holder).Contains(next.holder) && (next.item != nil || heading != nil) ||
-		heading != nil && next.item != nil && cookwords.Length(heading.Text) <= 5
+		heading != nil && next.item != nil && t.rows <= 12 && cookwords.Length(heading.Text) <= 5
 }
 
 // dropRepeat cuts off a second copy of the list, such as one in other units.

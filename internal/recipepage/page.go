@@ -22,7 +22,7 @@ type Recipe struct {
 	Image                                  string // as the page writes it
 	Ingredients, Steps                     []Line
 	TotalMinutes, PrepMinutes, CookMinutes int
-	// Convincing reports whether the text alone shows that the page is one recipe.
+	// Convincing reports whether the text and the hints show that the page is one recipe.
 	Convincing bool
 }
 
@@ -46,11 +46,12 @@ func Read(doc *extract.Document, hints Hints) *Recipe {
 	r := &Recipe{Ingredients: best.lines}
 	steps := findSteps(rows, best)
 	r.Steps = steps.lines
-	titleRow := -1
+	var titleRow int
 	r.Title, titleRow = findTitle(doc, rows, best)
 	r.readFacts(rows, titleRow, best, steps)
 	r.Image = findImage(doc, r.Title)
-	r.Convincing = isConvincing(best, steps) && !isQuoted(rows[best.start].holder) && !isCollection(rows, lists, best)
+	r.Convincing = hints.Declared && (best.amounts >= 2 || best.food >= 2 && len(steps.lines) > 0) ||
+		isConvincing(best, steps) && !isQuoted(rows[best.start].holder) && !isCollection(rows, lists, best)
 	return r
 }
 

@@ -14,6 +14,7 @@ type row struct {
 	extract.Block
 	holder *extract.Element // the paragraph, list item or other box that it fills
 	item   *extract.Element // the list item or table row that it is in, if near
+	slot   *extract.Element // the largest element that holds it alone, if any
 	traits cookwords.Traits
 	label  cookwords.Label
 	exact  bool // it is the label and no more
@@ -41,9 +42,31 @@ func readRows(blocks []extract.Block) []row {
 		if !r.is(cookwords.Prose|cookwords.Measured) && (!b.Linked || r.item == nil) {
 			r.readLabel()
 		}
+		if r.label == cookwords.Control {
+			if r.exact || !r.is(cookwords.Food) && r.Heading == 0 && strings.Count(r.Text, " ") > 2 {
+				continue
+			}
+			r.label = 0
+		}
 		rows = append(rows, r)
 	}
-	return joinAmounts(joinItems(rows))
+	rows = joinAmounts(joinItems(rows))
+	for i := range rows {
+		rows[i].slot = slotOf(rows, i)
+	}
+	return rows
+}
+
+// slotOf returns the largest element that holds rows[i] and no other.
+func slotOf(rows []row, i int) (slot *extract.Element) {
+	e := rows[i].holder
+	for up := 0; e != nil && up < 10; e, up = e.Parent, up+1 {
+		if i > 0 && e.Contains(rows[i-1].holder) || i+1 < len(rows) && e.Contains(rows[i+1].holder) {
+			break
+		}
+		slot = e
+	}
+	return slot
 }
 
 func (r *row) readLabel() {
@@ -52,7 +75,7 @@ func (r *row) readLabel() {
 		return
 	}
 	r.label, r.exact = cookwords.Heading(r.Text)
-	if r.exact {
+	if r.exact || r.label == cookwords.Control {
 		return
 	}
 	// "Sift the dry ingredients" is a step, unless it is set as a heading.
@@ -159,8 +182,8 @@ func isOneRow(cells []row) bool {
 		return true
 	}
 	whole := 0
-	for _, c := range cells {
-		if c.label != 0 && c.exact || c.is(cookwords.Prose) && !cells[0].is(cookwords.Amount) {
+	for i, c := range cells {
+		if c.label != 0 && c.exact || c.is(cookwords.Prose) && (!cells[0].is(cookwords.Amount) || i == 1 && cells[0].is(cookwords.BareAmount) && !cells[0].is(cookwords.Measured)) {
 			return false
 		}
 		if c.is(cookwords.Amount) && !c.is(cookwords.BareAmount) {
@@ -203,7 +226,7 @@ func isControl(r *row) bool {
 func joinAmounts(rows []row) []row {
 	out := make([]row, 0, len(rows))
 	for i := 0; i < len(rows); i++ {
-		if !rows[i].is(cookwords.BareAmount) {
+		if !isAmountCell(&rows[i]) {
 			out = append(out, rows[i])
 			continue
 		}
@@ -217,7 +240,7 @@ func joinAmounts(rows []row) []row {
 			for out[len(out)-1] = join(cells[:2], cells[0].holder); alternates(rows[i+1:], box); i += 2 {
 				out = append(out, join(rows[i+1:i+3], rows[i+1].holder))
 			}
-		case after > 0 && isName(&rows[i+1]):
+		case after > 0 && isName(&rows[i+1]) && rows[i].is(cookwords.BareAmount):
 			out = append(out, join(rows[i:i+2], rows[i+1].holder))
 			i++
 		default:
@@ -229,22 +252,26 @@ func joinAmounts(rows []row) []row {
 
 // alternates reports whether a name and an amount come next in box.
 func alternates(rows []row, box *extract.Element) bool {
-	return len(rows) > 1 && box.Contains(rows[1].holder) && isName(&rows[0]) && rows[1].is(cookwords.BareAmount) &&
+	return len(rows) > 1 && box.Contains(rows[1].holder) && isName(&rows[0]) && isAmountCell(&rows[1]) &&
 		rows[0].holder.Tag != "dd"
 }
 
+func isAmountCell(r *row) bool {
+	return r.item == nil && r.is(cookwords.Amount) && (r.is(cookwords.BareAmount) || cookwords.IsAmount(r.Text))
+}
+
 func isName(r *row) bool {
-	return !r.is(cookwords.BareAmount|cookwords.Prose) && r.label == 0 && !cookwords.StartsWithNumber(r.Text) && !strings.HasSuffix(r.Text, ":")
+	return r.item == nil && !r.is(cookwords.BareAmount|cookwords.Prose) && r.label == 0 && !cookwords.StartsWithNumber(r.Text) && !strings.HasSuffix(r.Text, ":")
 }
 
 // isOneAmount reports whether cells are one ingredient, whose amount may be in several cells.
 func isOneAmount(cells []row) bool {
 	amounts := 0
 	for i, c := range cells {
-		if c.is(cookwords.Prose) || c.exact || cookwords.StartsWithNumber(c.Text) && !c.is(cookwords.BareAmount) && i == 0 {
+		if c.is(cookwords.Prose) || c.exact || cookwords.StartsWithNumber(c.Text) && !isAmountCell(&c) && i == 0 || c.item != nil {
 			return false
 		}
-		if c.is(cookwords.BareAmount) && (i == 0 || !cells[i-1].is(cookwords.BareAmount)) {
+		if isAmountCell(&c) && c.Text[0] != '(' && (i == 0 || !isAmountCell(&cells[i-1])) {
 			amounts++
 		}
 	}

@@ -20,20 +20,20 @@ const stepsReach = 80
 func findSteps(rows []row, l *list) steps {
 	for i := l.end; i < min(l.end+stepsReach, len(rows)); i++ {
 		if rows[i].label == cookwords.Steps {
-			if s := stepsUnder(rows, i); len(s.lines) > 0 {
+			if s := stepsUnder(rows, i, l); len(s.lines) > 0 {
 				return s
 			}
 		}
 	}
-	for i := l.end; i < min(l.end+stepsReach/4, len(rows)); i++ {
+	for i := l.end; i < min(l.end+stepsReach, len(rows)); i++ {
 		// Notes and equipment may come first, but only a numbered list is trusted after them.
-		if r := &rows[i]; isStep(r) && (isNumbered(r) || !otherBetween(rows[l.end:i])) {
-			return collectSteps(rows, i, 0)
+		if r := &rows[i]; isStep(r) && (isNumbered(rows, i) || i < l.end+stepsReach/4 && !otherBetween(rows[l.end:i])) {
+			return collectSteps(rows, i, 0, l)
 		}
 	}
 	for i := l.start - 1; i >= max(l.start-stepsReach, 0); i-- { // the ingredients may be in a side column
 		if rows[i].label == cookwords.Steps {
-			if s := stepsUnder(rows[:l.start], i); len(s.lines) > 0 {
+			if s := stepsUnder(rows[:l.start], i, l); len(s.lines) > 0 {
 				return s
 			}
 		}
@@ -50,14 +50,17 @@ func otherBetween(rows []row) bool {
 	return false
 }
 
-func stepsUnder(rows []row, label int) steps {
+func stepsUnder(rows []row, label int, l *list) steps {
 	for i := label + 1; i < min(label+12, len(rows)); i++ {
 		r := &rows[i]
+		if r.label == cookwords.Steps && rows[label].Heading > 0 && r.Heading > rows[label].Heading {
+			continue
+		}
 		if r.label != 0 && (r.exact || r.Heading > 0 && r.Heading <= rows[label].Heading) {
 			break
 		}
-		if isStep(r) || !r.Linked && !isHeadingLike(r) && !r.is(cookwords.Amount|cookwords.Foreign) && endsSentence(r.Text) {
-			s := collectSteps(rows, i, rows[label].Heading)
+		if isStep(r) || !r.Linked && !isHeadingLike(r) && (endsSentence(r.Text) || cookwords.Length(r.Text) > 3 && isNumbered(rows, i)) {
+			s := collectSteps(rows, i, rows[label].Heading, l)
 			s.announced = true
 			return s
 		}
@@ -66,36 +69,81 @@ func stepsUnder(rows []row, label int) steps {
 }
 
 func isStep(r *row) bool {
-	return !r.Linked && r.Heading == 0 && (r.is(cookwords.Prose) || !r.is(cookwords.Amount|cookwords.Foreign) && isNumbered(r) && cookwords.Length(r.Text) > 2)
+	if r.Linked || r.Heading > 0 {
+		return false
+	}
+	n, _ := cookwords.CutStepNumber(r.Text)
+	return r.is(cookwords.Prose) || n > 0 && cookwords.Length(r.Text) > 3
 }
 
-func isNumbered(r *row) bool {
-	n, _ := cookwords.CutStepNumber(r.Text)
-	return n > 0 || r.item != nil && r.item.Parent.Tag == "ol"
+// isNumbered reports whether rows[i] has a number, in it, above it or from its list.
+func isNumbered(rows []row, i int) bool {
+	if item := itemOf(rows[i].holder); item != nil && item.Parent.Tag == "ol" {
+		return true
+	}
+	n, _ := cookwords.CutStepNumber(rows[i].Text)
+	if n == 0 && i > 0 {
+		n, _ = cookwords.CutStepNumber(rows[i-1].Text + ".")
+	}
+	return n > 0
 }
 
 func endsSentence(text string) bool {
 	return strings.HasSuffix(text, ".") || strings.HasSuffix(text, "。") || strings.HasSuffix(text, "!")
 }
 
-// collectSteps takes the rows from start on that are set like it, until a
-// heading ends the section.
-func collectSteps(rows []row, start, level int) steps {
+// collectSteps takes the rows from start on that are set alike, until a
+// heading of the given level, or another section, ends them.
+func collectSteps(rows []row, start, level int, l *list) steps {
+	// A remark often comes before the real, numbered steps.
+	for i := start + 1; i < min(start+4, len(rows)) && !isNumbered(rows, start) && rows[i].label == 0; i++ {
+		if isStep(&rows[i]) && isNumbered(rows, i) {
+			start = i
+		}
+	}
 	first := &rows[start]
+	section := sectionOf(first.holder, rows[min(l.start, len(rows)-1)].holder)
 	s := steps{end: start}
-	for i := start; i < len(rows) && i-s.end < 6; i++ {
+	for i := start; i < len(rows) && (i-s.end < 6 || i-s.end < 24 && section.Contains(rows[i].holder)); i++ {
 		r := &rows[i]
-		n, _ := cookwords.CutStepNumber(r.Text)
-		if n == 0 && i > start && (r.label == cookwords.Other && (r.exact || r.item == nil) || r.label == cookwords.Ingredients && r.exact ||
-			r.Heading > 0 && r.Heading <= max(level, 1) && r.label != cookwords.Steps || r.label == cookwords.Steps && r.exact) {
+		if i > start && endsSteps(r, level) {
 			break
 		}
-		if isHeadingLike(r) || r.Linked || r.Hidden != first.Hidden || isControl(r) || !setAlike(first, r) || !r.is(cookwords.Prose) && cookwords.Length(r.Text) < 2 && !endsSentence(r.Text) {
+		if isHeadingLike(r) && !endsSentence(r.Text) || r.Linked || r.Hidden != first.Hidden || isControl(r) ||
+			!r.is(cookwords.Prose) && !endsSentence(r.Text) && (cookwords.Length(r.Text) < 2 || r.is(cookwords.Measured) && cookwords.StartsWithNumber(r.Text)) {
 			continue
 		}
-		s.lines, s.end = append(s.lines, Line{Text: r.Text}), i+1
+		if setAlike(first, r) || section.Contains(r.holder) && sameShape(first, r) {
+			s.lines, s.end = append(s.lines, Line{Text: r.Text}), i+1
+		}
 	}
 	return s
+}
+
+func endsSteps(r *row, level int) bool {
+	if n, _ := cookwords.CutStepNumber(r.Text); n > 0 {
+		return false
+	}
+	switch r.label {
+	case cookwords.Other:
+		return itemOf(r.holder) == nil || itemOf(r.holder).Tag == "tr" && r.exact
+	case cookwords.Ingredients, cookwords.Steps:
+		return r.exact && itemOf(r.holder) == nil
+	}
+	return r.Heading > 0 && r.Heading <= max(level, 1) && !cookwords.IsGroupHeading(r.Text)
+}
+
+// sectionOf returns the largest element near e that holds it and not the ingredients.
+func sectionOf(e, ingredients *extract.Element) (section *extract.Element) {
+	for up := 0; e != nil && up < 8 && !e.Contains(ingredients); e, up = e.Parent, up+1 {
+		section = e
+	}
+	return section
+}
+
+func sameShape(a, b *row) bool {
+	return (itemOf(a.holder) == nil) == (itemOf(b.holder) == nil) && (b.is(cookwords.Prose) || endsSentence(b.Text)) &&
+		(itemOf(a.holder) != nil || a.holder.Tag == b.holder.Tag && firstClass(a.holder) == firstClass(b.holder))
 }
 
 // setAlike reports whether two rows are items of the same or of sibling lists.
