@@ -59,9 +59,11 @@ func (e *Element) HasAttr(name string) bool {
 }
 
 // Text returns the text in e as one line.
-func (e *Element) Text() string { return strings.ReplaceAll(e.lines(), "\n", " ") }
+func (e *Element) Text() string { return strings.ReplaceAll(e.Multiline(), "\n", " ") }
 
-func (e *Element) lines() string {
+// Multiline returns the text in e with a line feed after each line but the
+// last. It copies nothing.
+func (e *Element) Multiline() string {
 	if e == nil {
 		return ""
 	}
@@ -102,7 +104,8 @@ type Block struct {
 	Heading int
 	// Bold and Linked report whether all the words are in bold type, or in links.
 	Bold, Linked bool
-	// Hidden reports that an attribute hides the line, as on a closed tab.
+	// Hidden reports that an attribute hides the line, as on a closed tab, or
+	// that it is in <noscript>.
 	Hidden bool
 }
 

@@ -106,7 +106,7 @@ func (n Node) Raw() string {
 	}
 	text := n.value.Text()
 	if text == "" {
-		text = n.Element().lines()
+		text = n.Element().Multiline()
 	}
 	return strings.TrimSpace(text)
 }

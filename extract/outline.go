@@ -53,6 +53,18 @@ func buildOutline(src []byte) *outline {
 	b := outliner{outline: &outline{elements: make([]*Element, 0, min(len(src)/128, 4096)+1)}}
 	b.shown.buf = make([]byte, 0, min(len(src)/8, 32<<10))
 	b.open = append(b.open, b.add("html", atom.Html, nil))
+	if !b.read(src, false) {
+		return nil
+	}
+	b.closeFrom(0)
+	b.shown.endLine()
+	b.text, b.asideText = string(b.shown.buf), string(b.aside.buf)
+	b.blocks = b.shown.blocks(b.text)
+	return b.outline
+}
+
+// read adds the tokens of src, and reports whether they are within the limits.
+func (b *outliner) read(src []byte, inNoscript bool) bool {
 	for s := htmlscan.New(src); s.Next(); {
 		switch {
 		case b.inSVG(s):
@@ -63,16 +75,18 @@ func buildOutline(src []byte) *outline {
 			b.start(s)
 		case s.Kind == htmlscan.EndTag:
 			b.end(s)
+		case s.Tag == atom.Noscript && !inNoscript && b.top().atom == atom.Noscript && bytes.Contains(s.Bytes(), []byte("</")):
+			// Some pages that need scripts keep a plain copy of their content here.
+			depth := len(b.open)
+			b.top().flags |= hidden
+			b.read(s.Bytes(), true)
+			b.closeFrom(depth)
 		}
 		if len(b.elements) > maxElements || len(b.shown.lines)+len(b.aside.lines) > maxElements {
-			return nil
+			return false
 		}
 	}
-	b.closeFrom(0)
-	b.shown.endLine()
-	b.text, b.asideText = string(b.shown.buf), string(b.aside.buf)
-	b.blocks = b.shown.blocks(b.text)
-	return b.outline
+	return true
 }
 
 // inSVG reports whether the token is part of a drawing, which has no outline.

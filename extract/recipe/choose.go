@@ -90,27 +90,51 @@ func mainItem(doc *extract.Document, items []item) item {
 	if len(items) == 1 && (placeOf(doc, items[0]) != elsewhere || strings.Contains(doc.Title(), items[0].text("name"))) {
 		return items[0]
 	}
-	title := cookwords.NewStemSet(doc.Title(), doc.Meta("og:title"))
-	var best item
-	var bestScore, bestShare float64
-	var bestPlace place
+	if it := bestItem(doc, items, doc.Title(), doc.Meta("og:title")); it != nil {
+		return it
+	}
+	// A title may be all keywords, or the same on every page of a site.
+	for _, b := range doc.Blocks() {
+		if b.Heading == 1 && !b.Linked {
+			return bestItem(doc, items, doc.Title(), b.Text)
+		}
+	}
+	return nil
+}
+
+// bestItem returns the item that goes with the page's address and titles, or nil.
+func bestItem(doc *extract.Document, items []item, titles ...string) item {
+	stems := cookwords.NewStemSet(titles...)
+	var best struct {
+		item
+		place
+		score, share float64
+	}
+	whole, claimants := 0, 0
 	for _, it := range items {
-		share, place := title.Share(it.text("name")), placeOf(doc, it)
+		share, place := stems.Share(titleOf(doc, it)), placeOf(doc, it)
 		score := 2*share + float64(place)
 		if it.hasIngredients() {
-			score += 2
+			whole, score = whole+1, score+1.5
 		}
-		if best == nil || score > bestScore+0.5 { // in doubt, the first
-			best, bestScore, bestShare, bestPlace = it, score, share, place
+		if place == here {
+			claimants++
 		}
+		if best.item == nil || score > best.score+0.25 { // in doubt, the first
+			best.item, best.place, best.score, best.share = it, place, score, share
+		}
+	}
+	rivals := whole // teasers without ingredients are no rivals to a whole recipe
+	if !best.hasIngredients() {
+		rivals = len(items)
 	}
 	switch {
-	case bestPlace == elsewhere && len(title) > 0 && (bestShare == 0 || len(items) > 1 && bestShare < 0.75):
+	case best.place == elsewhere && len(stems) > 0 && (best.share == 0 || rivals > 1 && best.share < 0.75):
 		return nil
-	case len(items) > 2 && bestShare < 0.5 && (bestPlace != here || placeOf(doc, items[1]) == here && placeOf(doc, items[2]) == here):
+	case rivals > 2 && best.share < 0.6 && (best.place != here || claimants > 2):
 		return nil
 	}
-	return best
+	return best.item
 }
 
 // A place is where a recipe says that it is published.

@@ -53,6 +53,24 @@ func readIngredients(values []extract.Node) []recipepage.Line {
 	return l.lines
 }
 
+// strayIngredients returns the ingredients that careless microdata marks
+// outside any recipe, or inside a part of this one.
+func strayIngredients(doc *extract.Document, it item) []recipepage.Line {
+	var l listReader
+	var skipped *extract.Element
+	for e := range doc.Root().Descendants() {
+		switch property := e.Attr("itemprop"); {
+		case skipped.Contains(e):
+		case e != it[0].Element() && strings.HasSuffix(e.Attr("itemtype"), "/Recipe"):
+			skipped = e
+		case property == "recipeIngredient" || property == "ingredients":
+			skipped = e
+			l.addIngredients(plain.Lines(cmp.Or(e.Attr("content"), e.Multiline())), false)
+		}
+	}
+	return l.lines
+}
+
 func (l *listReader) ingredient(v extract.Node, alone bool, depth int) {
 	if !l.firstVisit(v, depth) {
 		return
@@ -65,11 +83,24 @@ func (l *listReader) ingredient(v extract.Node, alone bool, depth int) {
 	if e := v.Element(); e != nil && e.Tag == "a" {
 		lines = []string{textOf(v)}
 	}
+	if len(lines) == 1 && !cookwords.HasNumber(lines[0]) && isEmphasised(v.Raw()) {
+		l.add(lines[0], true)
+		return
+	}
+	l.addIngredients(lines, alone)
+}
+
+// addIngredients adds the lines of one value, which may be alone in its recipe.
+func (l *listReader) addIngredients(lines []string, alone bool) {
 	if len(lines) > 1 && !holdsSeveral(lines, alone) {
 		lines = []string{strings.Join(lines, " ")}
+	} else if alone && len(lines) == 1 {
+		if parts := cookwords.SplitList(lines[0]); parts != nil {
+			lines = parts
+		}
 	}
 	for _, line := range lines {
-		l.add(line, cookwords.IsGroupHeading(line) || len(lines) == 1 && isEmphasised(v.Raw()) && !cookwords.HasNumber(line))
+		l.add(line, cookwords.IsGroupHeading(line))
 	}
 }
 

@@ -47,6 +47,9 @@ func readItem(doc *extract.Document, it item) *Recipe {
 		Nutrition:    nutritionOf(it.values("nutrition")),
 	}
 	r.setIngredients(readIngredients(it.values(ingredientProperties...)))
+	if len(r.Ingredients) == 0 && it[0].Element() != nil {
+		r.setIngredients(strayIngredients(doc, it))
+	}
 	return r
 }
 

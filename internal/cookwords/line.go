@@ -14,6 +14,7 @@ type Traits uint8
 const (
 	Amount     Traits = 1 << iota // it starts or ends with a quantity: "2 eggs", "Mehl 200 g"
 	Measured                      // it has a quantity with a kitchen unit
+	Spooned                       // that unit is one that only cooks use: a spoon, a cup, a pinch
 	BareAmount                    // it is a quantity and nothing else
 	Food                          // it names a staple, such as salt or butter
 	Prose                         // it reads like a sentence
@@ -26,8 +27,9 @@ func (t Traits) Has(some Traits) bool { return t&some != 0 }
 type wordKind uint8
 
 const (
-	measure wordKind = iota + 1
-	piece            // a unit that things other than food come in too
+	weight wordKind = iota + 1 // or a volume
+	spoon
+	piece // a unit that things other than food come in too
 	numberWord
 	vague // an amount without a number
 	food
@@ -37,7 +39,7 @@ const (
 
 var vocabulary = sync.OnceValue(func() map[string]wordKind {
 	return table(map[wordKind]string{
-		measure: measures, piece: pieces, numberWord: numberWords, vague: vagueAmounts,
+		weight: weights, spoon: spoons, piece: pieces, numberWord: numberWords, vague: vagueAmounts,
 		food: staples, nutrient: nutrients, filler: fillers,
 	})
 })
@@ -60,7 +62,7 @@ func Read(line string) Traits {
 		t |= BareAmount
 	}
 	if c.nutrient && c.names <= 1 && !t.Has(Food) || c.timed && c.names <= 3 && !t.Has(Measured|Food) ||
-		hasPrice(line) && (!t.Has(Measured|Food) || c.names <= 1) {
+		HasPrice(line) && (!t.Has(Measured|Food) || c.names <= 1) {
 		return Foreign
 	}
 	if isProse(line, length, t) {
@@ -72,8 +74,9 @@ func Read(line string) Traits {
 // namesCloves tells "4 whole cloves", the spice, from a unit of garlic.
 func namesCloves(line string) bool { return strings.HasSuffix(strings.ToLower(line), " cloves") }
 
-// hasPrice ignores a price in brackets, which thrifty cooks add to an ingredient.
-func hasPrice(line string) bool {
+// HasPrice reports whether a line names a sum of money. It ignores one in
+// brackets, which thrifty cooks add to an ingredient.
+func HasPrice(line string) bool {
 	line, _, _ = strings.Cut(line, "(")
 	return strings.ContainsAny(line, "$€£¥₹")
 }
@@ -84,7 +87,10 @@ func IsAmount(line string) bool {
 	if end := strings.Index(line, ", "); end > 0 {
 		line = line[:end]
 	}
-	line, _, _ = strings.Cut(line, "(")
+	if before, rest, found := strings.Cut(line, "("); found {
+		_, after, _ := strings.Cut(rest, ")")
+		line = before + after
+	}
 	return len(line) <= 40 && (Read(line).Has(BareAmount) || namesCloves(line) && Length(line) == 2)
 }
 
@@ -120,13 +126,17 @@ func countWords(line string) (c count) {
 			continue
 		}
 		var word string
-		word, rest = cutWord(rest)
+		word, rest = cutScript(rest, isUnspaced(r))
 		word = strings.ToLower(word)
 		kind := vocabulary()[word]
-		c.endsInAmount = (kind == measure || kind == piece) && sinceNumber <= 1
+		measure := kind == weight || kind == spoon
+		c.endsInAmount = (measure || kind == piece) && sinceNumber <= 1
 		switch {
-		case kind == measure && (sinceNumber == 0 || sinceNumber == 1 && len(word) > 2):
+		case measure && (sinceNumber == 0 || sinceNumber == 1 && len(word) > 2):
 			c.traits |= Measured
+			if kind == spoon {
+				c.traits |= Spooned
+			}
 		case kind == numberWord && first && rest != "":
 			c.traits |= Amount
 			sinceNumber = -1
@@ -149,12 +159,22 @@ func countWords(line string) (c count) {
 	return c
 }
 
+// cutScript is cutWord, but also parts the "g" of "500g前後" from what follows.
+func cutScript(s string, unspaced bool) (word, rest string) {
+	for i, r := range s {
+		if isNotLetter(r) || isUnspaced(r) != unspaced {
+			return s[:i], s[i:]
+		}
+	}
+	return s, ""
+}
+
 // countUnspaced looks for words inside a run of a script that has no spaces.
 func (c *count) countUnspaced(run string, afterNumber bool) {
 	rest := run
 	for _, amount := range unspacedAmounts {
 		if strings.Contains(run, amount) {
-			c.traits |= Amount | Measured
+			c.traits |= Amount | Measured | Spooned
 			rest = strings.Replace(rest, amount, "", 1)
 		}
 	}
@@ -171,10 +191,14 @@ func (c *count) countUnspaced(run string, afterNumber bool) {
 // HasAmount is a quick guess at whether a line gives a quantity.
 func HasAmount(line string) bool { return HasNumber(line) || Read(line).Has(Amount) }
 
-// StartsWithNumber reports whether line starts with a number that is not that of a step.
+// StartsWithNumber reports whether line starts with a number that is
+// neither that of a step nor a percentage.
 func StartsWithNumber(line string) bool {
 	r, _ := utf8.DecodeRuneInString(line)
 	if !unicode.IsNumber(r) {
+		return false
+	}
+	if _, rest := CutNumber(line); strings.HasPrefix(strings.TrimPrefix(rest, " "), "%") {
 		return false
 	}
 	n, _ := CutStepNumber(line)
@@ -214,6 +238,41 @@ func TrimBullet(line string) string {
 		return line
 	}
 	return strings.TrimLeft(line, " -–—*+•·●○◦▪▫■□▢☐☑✓✔▶►➤→・‣⁃◆◇♥★☆◎\ufe0f\uf0b7")
+}
+
+// SplitList splits ingredients that run on in one line: "2 eggs, 1 leek,
+// sliced, salt". It returns nil unless most of the parts start with an amount.
+func SplitList(line string) []string {
+	separator := ", "
+	for _, s := range [...]string{"; ", " • ", " | "} {
+		if strings.Count(line, s) >= 2 {
+			separator = s
+		}
+	}
+	if n := strings.Count(line, separator); n < 2 || len(line) > 10*maxLine {
+		return nil
+	}
+	var parts []string
+	amounts := 0
+	for part := range strings.SplitSeq(strings.TrimSuffix(line, "."), separator) {
+		t := Read(part)
+		if t.Has(Prose) {
+			return nil
+		}
+		last := len(parts) - 1
+		inBrackets := last >= 0 && strings.Count(parts[last], "(") > strings.Count(parts[last], ")")
+		if inBrackets || last >= 0 && separator == ", " && (!t.Has(Amount|Food) || t.Has(BareAmount)) {
+			parts[last] += separator + part
+			continue
+		}
+		if parts = append(parts, part); StartsWithNumber(part) {
+			amounts++
+		}
+	}
+	if amounts < 3 || amounts*2 < len(parts) {
+		return nil
+	}
+	return parts
 }
 
 // IsGroupHeading reports whether a line among ingredients reads like the

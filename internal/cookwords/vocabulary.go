@@ -6,24 +6,25 @@ import "sync"
 // Dutch, French, Italian, Spanish, Portuguese, the Nordic and Baltic languages,
 // the Slavic ones, Hungarian, Romanian, Greek, Turkish, and those of Asia.
 
-const measures = `g, gr, gm, gms, grs, gram, grams, gramme, grammes, kg, kgs, kilo, kilos, kilogram, kilograms, ml, mls, cl, dl, l, lt, ltr,
-	litre, litres, liter, liters, millilitre, millilitres, milliliter, milliliters, cc, oz, ounce, ounces, lb, lbs, pound, pounds,
-	cup, cups, c, t, tsp, tsps, tbsp, tbsps, tbs, tbl, tblsp, tb, ts, teaspoon, teaspoons, tablespoon, tablespoons, dessertspoon, dsp,
-	pint, pints, quart, quarts, qt, clove, cloves, pinch, pinches, dash, dashes, sprig, sprigs, bunch, bunches, handful, handfuls, knob,
-	gramm, el, tl, esslöffel, teelöffel, prise, prisen, msp, bund, tasse, tassen, becher, päckchen, pck, zehe, zehen, handvoll,
-	eetlepel, eetlepels, theelepel, theelepels, kl, snuf, snufje, teen, teentje, teentjes, tenen, bosje, takje, takjes,
-	cuillère, cuillères, cuillerée, cuillerées, cuil, cs, càs, càc, cas, cac, pincée, pincées, gousse, gousses, botte, brin, brins, tasses,
-	grammi, litro, litri, cucchiaio, cucchiai, cucchiaino, cucchiaini, pizzico, spicchio, spicchi, bicchiere, rametto, ciuffo, bustina,
-	gramos, litros, cucharada, cucharadas, cucharadita, cucharaditas, cda, cdas, cdta, cdita, taza, tazas, pizca, diente, dientes, vaso,
-	gramas, colher, colheres, xícara, xícaras, chávena, chávenas, pitada, dente, dentes, copo, copos,
-	msk, tsk, krm, spsk, ss, nypa, nip, knivspids, fed, fedd, klyfta, klyftor, rkl, šaukštai, šaukštas,
-	łyżka, łyżki, łyżek, łyżeczka, łyżeczki, szklanka, szklanki, szczypta, ząbek, ząbki, dag, gramów, mililitrów,
-	lžíce, lžic, lžička, lžičky, hrnek, hrnky, špetka, stroužek, stroužky, pl, čl, lyžica, lyžice, lyžička, žlica, žlice, žličica, žlička, kašika, kašike,
-	г, гр, кг, мл, л, ст, ч, стакан, стакана, ложка, ложки, щепотка, зубчик, зубчика, склянка,
-	dkg, mk, ek, tk, kk, evőkanál, teáskanál, kávéskanál, csipet, gerezd, bögre, csokor, lingură, linguri, linguriță, lingurițe, cană, căței,
-	γρ, γραμμάρια, κιλό, κ, φλ, φλιτζάνι, κουταλιά, κουταλιές, κουταλάκι, πρέζα, σκελίδες,
-	kaşığı, kaşık, bardağı, bardak, tutam, diş, demet, sdm, sdt, siung, muỗng, thìa,
-	克, 毫升, 勺, 汤匙, 茶匙, 大匙, 小匙, 杯, 큰술, 작은술, 컵, กรัม, ถ้วย, גרם, כוס, כוסות, כף, כפות, כפית, كوب, ملعقة, غرام, جرام, कप, चम्मच, ग्राम`
+const weights = `g, gr, gm, gms, grs, gram, grams, gramme, grammes, kg, kgs, kilo, kilos, kilogram, kilograms, ml, mls, cl, dl, l, lt, ltr, litre,
+	litres, liter, liters, millilitre, millilitres, milliliter, milliliters, cc, oz, ounce, ounces, lb, lbs, pound, pounds, pint,
+	pints, quart, quarts, qt, gramm, grammi, litro, litri, gramos, litros, gramas, dag, gramów, mililitrów, г, гр, кг, мл, л, dkg, γρ,
+	γραμμάρια, κιλό, 克, 毫升, กรัม, גרם, غرام, جرام, ग्राम`
+
+const spoons = `cup, cups, c, t, tsp, tsps, tbsp, tbsps, tbs, tbl, tblsp, tb, ts, teaspoon, teaspoons, tablespoon, tablespoons, dessertspoon, dsp,
+	clove, cloves, pinch, pinches, dash, dashes, sprig, sprigs, bunch, bunches, handful, handfuls, knob, el, tl, esslöffel, teelöffel,
+	prise, prisen, msp, bund, tasse, tassen, becher, päckchen, pck, zehe, zehen, handvoll, eetlepel, eetlepels, theelepel, theelepels,
+	kl, snuf, snufje, teen, teentje, teentjes, tenen, bosje, takje, takjes, cuillère, cuillères, cuillerée, cuillerées, cuil, cs, càs,
+	càc, cas, cac, pincée, pincées, gousse, gousses, botte, brin, brins, tasses, cucchiaio, cucchiai, cucchiaino, cucchiaini, pizzico,
+	spicchio, spicchi, bicchiere, rametto, ciuffo, bustina, cucharada, cucharadas, cucharadita, cucharaditas, cda, cdas, cdta, cdita,
+	taza, tazas, pizca, diente, dientes, vaso, colher, colheres, xícara, xícaras, chávena, chávenas, pitada, dente, dentes, copo,
+	copos, msk, tsk, krm, spsk, ss, nypa, nip, knivspids, fed, fedd, klyfta, klyftor, rkl, šaukštai, šaukštas, łyżka, łyżki, łyżek,
+	łyżeczka, łyżeczki, szklanka, szklanki, szczypta, ząbek, ząbki, lžíce, lžic, lžička, lžičky, hrnek, hrnky, špetka, stroužek,
+	stroužky, pl, čl, lyžica, lyžice, lyžička, žlica, žlice, žličica, žlička, kašika, kašike, ст, ч, стакан, стакана, ложка, ложки,
+	щепотка, зубчик, зубчика, склянка, mk, ek, tk, kk, evőkanál, teáskanál, kávéskanál, csipet, gerezd, bögre, csokor, lingură,
+	linguri, linguriță, lingurițe, cană, căței, κ, φλ, φλιτζάνι, κουταλιά, κουταλιές, κουταλάκι, πρέζα, σκελίδες, kaşığı, kaşık,
+	bardağı, bardak, tutam, diş, demet, sdm, sdt, siung, muỗng, thìa, 勺, 汤匙, 茶匙, 大匙, 小匙, 杯, 큰술, 작은술, 컵, ถ้วย, כוס, כוסות, כף, כפות,
+	כפית, كوب, ملعقة, कप, चम्मच`
 
 const pieces = `piece, pieces, pc, pcs, slice, slices, can, cans, tin, tins, jar, pack, packs, packet, package, pkg, bag, bottle, stick, sticks,
 	stalk, stalks, head, heads, sheet, sheets, large, medium, small, whole, each, unit, units, item, items, es, n, er, inch, cm,

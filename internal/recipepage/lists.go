@@ -18,7 +18,7 @@ type list struct {
 }
 
 // A tally counts the rows of a run by their traits.
-type tally struct{ rows, amounts, measured, food, prose, foreign, linked, bare int }
+type tally struct{ rows, amounts, measured, spoons, food, prose, foreign, linked, bare int }
 
 func (t *tally) count(r *row) {
 	t.rows++
@@ -28,6 +28,7 @@ func (t *tally) count(r *row) {
 	}{
 		{&t.amounts, r.is(cookwords.Amount) && !r.is(cookwords.BareAmount)},
 		{&t.measured, r.is(cookwords.Measured) && !r.is(cookwords.BareAmount|cookwords.Prose)},
+		{&t.spoons, r.is(cookwords.Spooned) && !r.is(cookwords.BareAmount|cookwords.Prose)},
 		{&t.food, r.is(cookwords.Food) && !r.is(cookwords.Prose)},
 		{&t.prose, r.is(cookwords.Prose)},
 		{&t.foreign, r.is(cookwords.Foreign)},
@@ -187,22 +188,24 @@ func (l *list) take(rows []row, from, to int) {
 		r := &rows[i]
 		// A list item is kept unless it is plainly something else: a lost line is the worst fault.
 		if !isYield(r) && (!r.is(cookwords.Foreign|cookwords.BareAmount) || r.item != nil && !r.is(cookwords.Foreign) && cookwords.Length(r.Text) > 2) {
-			l.lines = append(l.lines, Line{Text: r.Text, Heading: i+2 < to && standsOut(rows[i:i+3])})
+			l.lines = append(l.lines, Line{Text: r.Text, Heading: i+1 < to && standsOut(rows[i:i+2])})
 		}
 		l.count(r)
 	}
 	l.end = to
 }
 
-// standsOut reports whether the first of three rows is set differently from
-// the two ingredients after it, and names no amount or staple: it heads them.
+// standsOut reports whether the first of two rows is styled as a heading, unlike
+// the ingredient after it, and names no amount: it heads them.
 func standsOut(rows []row) bool {
-	if rows[0].is(cookwords.Amount|cookwords.Food|cookwords.Prose) || !rows[1].is(cookwords.Amount) || cookwords.Length(rows[0].Text) > 6 {
+	if rows[0].is(cookwords.Amount|cookwords.Prose) || !rows[1].is(cookwords.Amount) || cookwords.Length(rows[0].Text) > 6 {
 		return false
 	}
-	classes := strings.ToLower(rows[0].holder.Attr("class"))
-	return classes != strings.ToLower(rows[1].holder.Attr("class")) && rows[1].holder.Attr("class") == rows[2].holder.Attr("class") &&
-		slices.ContainsFunc([]string{"head", "title", "group", "section"}, func(word string) bool { return strings.Contains(classes, word) })
+	classes := func(r *row) string { return strings.ToLower(r.Element.Attr("class") + " " + r.holder.Attr("class")) }
+	own, next := classes(&rows[0]), classes(&rows[1])
+	return slices.ContainsFunc([]string{"head", "title", "group", "section"}, func(word string) bool {
+		return strings.Contains(own, word) && !strings.Contains(next, word)
+	}) && !strings.Contains(own, "name") && (rows[0].Element == rows[0].holder || rows[0].holder != rows[1].holder && rows[0].slot == nil)
 }
 
 // extend adds the next group of ingredients, if one follows.

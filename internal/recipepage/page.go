@@ -3,9 +3,6 @@
 package recipepage
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/politefetch/politefetch/extract"
 	"github.com/politefetch/politefetch/internal/cookwords"
 )
@@ -50,8 +47,11 @@ func Read(doc *extract.Document, hints Hints) *Recipe {
 	r.Title, titleRow = findTitle(doc, rows, best)
 	r.readFacts(rows, titleRow, best, steps)
 	r.Image = findImage(doc, r.Title)
-	r.Convincing = hints.Declared && (best.amounts >= 2 || best.food >= 2 && len(steps.lines) > 0) ||
-		isConvincing(best, steps) && !isQuoted(rows[best.start].holder) && !isCollection(rows, lists, best)
+	if hints.Declared {
+		r.Convincing = best.amounts >= 2 || best.food >= 2 && len(steps.lines) > 0
+	} else {
+		r.Convincing = isRecipe(doc, rows, best, steps) && !isQuoted(rows[best.start].holder) && !isCollection(rows, lists, best)
+	}
 	return r
 }
 
@@ -90,47 +90,5 @@ func overlap(known cookwords.StemSet, l *list) float64 {
 			}
 		}
 	}
-	return float64(len(found)) / float64(len(known))
-}
-
-// isConvincing tells a recipe from a menu, a product's label or a craft project.
-func isConvincing(l *list, s steps) bool {
-	switch {
-	case len(s.lines) == 0:
-		return l.announced && l.label >= 0 && l.measured >= 3 && l.food >= 2 && l.amounts*2 >= l.rows
-	case l.announced:
-		return l.amounts >= 2 && (l.food >= 1 || l.measured >= 3) || s.announced && l.food >= 2 && l.food*4 >= l.rows && len(s.lines) >= 2
-	}
-	return l.measured >= 2 && l.food >= 2 && l.amounts >= 3 && l.amounts*2 >= l.rows && len(l.lines)*2 <= l.rows*3 &&
-		(s.announced || slices.ContainsFunc(s.lines, mentionsCooking))
-}
-
-// mentionsCooking reports whether a step gives a temperature or a time.
-func mentionsCooking(step Line) bool {
-	return strings.Contains(step.Text, "°") || cookwords.MentionsTime(step.Text)
-}
-
-func isQuoted(e *extract.Element) bool {
-	for ; e != nil; e = e.Parent {
-		if e.Tag == "blockquote" {
-			return true
-		}
-	}
-	return false
-}
-
-// isCollection reports whether the page holds three or more different recipes,
-// each announced alike. A dish and its sauce are not that.
-func isCollection(rows []row, lists []list, best *list) bool {
-	if best.label < 0 {
-		return false
-	}
-	firsts := map[string]bool{}
-	for _, l := range lists {
-		if l.label >= 0 && l.amounts >= 2 && rows[l.label].Text == rows[best.label].Text && len(l.lines) > 1 {
-			words := strings.Fields(l.lines[len(l.lines)-1].Text + " " + l.lines[len(l.lines)-2].Text)
-			firsts[cookwords.Key(words[len(words)-1])+strings.Repeat("+", len(l.lines))] = true
-		}
-	}
-	return len(firsts) >= 3
+	return float64(len(found)) / float64(max(len(known), 1))
 }

@@ -33,28 +33,69 @@ func readRows(blocks []extract.Block) []row {
 		if chrome.holds(b.Element) {
 			continue
 		}
-		r := row{Block: b, holder: holderOf(b.Element)}
-		r.item = itemOf(r.holder)
-		// Most of a page is menus, whose links need no closer look.
-		if !b.Linked || cookwords.HasNumber(b.Text) {
-			r.traits = cookwords.Read(b.Text)
-		}
-		if !r.is(cookwords.Prose|cookwords.Measured) && (!b.Linked || r.item == nil) {
-			r.readLabel()
-		}
-		if r.label == cookwords.Control {
-			if r.exact || !r.is(cookwords.Food) && r.Heading == 0 && strings.Count(r.Text, " ") > 2 {
-				continue
+		parts := splitInline(b)
+		if n := len(rows); parts == nil && n > 0 && rows[n-1].label == cookwords.Ingredients {
+			for _, text := range cookwords.SplitList(b.Text) {
+				parts = append(parts, extract.Block{Text: text, Element: b.Element, Hidden: b.Hidden})
 			}
-			r.label = 0
 		}
-		rows = append(rows, r)
+		if parts == nil {
+			rows = appendRow(rows, b)
+		}
+		for _, part := range parts {
+			rows = appendRow(rows, part)
+		}
 	}
 	rows = joinAmounts(joinItems(rows))
 	for i := range rows {
 		rows[i].slot = slotOf(rows, i)
 	}
 	return rows
+}
+
+func appendRow(rows []row, b extract.Block) []row {
+	r := row{Block: b, holder: holderOf(b.Element)}
+	r.item = itemOf(r.holder)
+	// Most of a page is menus, whose links need no closer look.
+	if !b.Linked || cookwords.HasNumber(b.Text) {
+		r.traits = cookwords.Read(b.Text)
+	}
+	if !r.is(cookwords.Prose|cookwords.Measured) && (!b.Linked || r.item == nil) {
+		r.readLabel()
+	}
+	if r.label == cookwords.Control {
+		if r.exact || !r.is(cookwords.Food) && r.Heading == 0 && strings.Count(r.Text, " ") > 2 {
+			return rows
+		}
+		r.label = 0
+	}
+	return append(rows, r)
+}
+
+// splitInline splits a line that is really a list of like inline elements,
+// which a style sheet sets one under the other. Otherwise it returns nil.
+func splitInline(b extract.Block) []extract.Block {
+	if len(b.Text) < 24 || !cookwords.HasNumber(b.Text[:24]) || len(b.Element.Multiline()) != len(b.Text) {
+		return nil
+	}
+	var parts []extract.Block
+	amounts, length := 0, 0
+	for e := range b.Element.Descendants() {
+		if e.Parent != b.Element || e.Text() == "" {
+			continue
+		}
+		if len(parts) > 0 && e.Tag != parts[0].Element.Tag {
+			return nil
+		}
+		if cookwords.StartsWithNumber(cookwords.TrimBullet(e.Text())) && !cookwords.IsAmount(e.Text()) {
+			amounts++
+		}
+		parts, length = append(parts, extract.Block{Text: e.Text(), Element: e, Hidden: b.Hidden, Linked: b.Linked}), length+len(e.Text())+1
+	}
+	if amounts < 2 || len(parts) < 3 || amounts*2 < len(parts) || length < len(b.Text) {
+		return nil
+	}
+	return parts
 }
 
 // slotOf returns the largest element that holds rows[i] and no other.
@@ -257,7 +298,7 @@ func alternates(rows []row, box *extract.Element) bool {
 }
 
 func isAmountCell(r *row) bool {
-	return r.item == nil && r.is(cookwords.Amount) && (r.is(cookwords.BareAmount) || cookwords.IsAmount(r.Text))
+	return r.item == nil && r.Heading == 0 && r.is(cookwords.Amount) && (r.is(cookwords.BareAmount) || cookwords.IsAmount(r.Text))
 }
 
 func isName(r *row) bool {

@@ -12,14 +12,16 @@ type steps struct {
 	lines     []Line
 	end       int // in the page's rows
 	announced bool
+	numbered  bool
 }
 
-// stepsReach is how many rows after the ingredients the steps may start.
+// stepsReach is how many rows after the ingredients the steps may start,
+// unless a plain heading announces them.
 const stepsReach = 80
 
 func findSteps(rows []row, l *list) steps {
-	for i := l.end; i < min(l.end+stepsReach, len(rows)); i++ {
-		if rows[i].label == cookwords.Steps {
+	for i := l.end; i < min(l.end+10*stepsReach, len(rows)); i++ {
+		if rows[i].label == cookwords.Steps && (i < l.end+stepsReach || rows[i].Heading > 0 && rows[i].exact) {
 			if s := stepsUnder(rows, i, l); len(s.lines) > 0 {
 				return s
 			}
@@ -103,7 +105,7 @@ func collectSteps(rows []row, start, level int, l *list) steps {
 	}
 	first := &rows[start]
 	section := sectionOf(first.holder, rows[min(l.start, len(rows)-1)].holder)
-	s := steps{end: start}
+	s := steps{end: start, numbered: isNumbered(rows, start)}
 	for i := start; i < len(rows) && (i-s.end < 6 || i-s.end < 24 && section.Contains(rows[i].holder)); i++ {
 		r := &rows[i]
 		if i > start && endsSteps(r, level) {
