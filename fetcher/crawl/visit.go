@@ -1,0 +1,106 @@
+package crawl
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/politefetch/politefetch/extract"
+	"github.com/politefetch/politefetch/extract/restaurant"
+	"github.com/politefetch/politefetch/fetcher"
+)
+
+// Visited is what a [Visit] found.
+type Visited struct {
+	// URL is where the home page was found, after any redirects, or "" if it was not read.
+	URL string
+	// Restaurant merges all the pages that were read. It is nil if they describe none.
+	Restaurant *restaurant.Restaurant
+	// Steps has an entry for each page that the visit chose, home page first:
+	// the page, or why it was not read.
+	Steps []Step
+}
+
+// Problems returns an error for each page that was not read, or was rendered
+// only in part. If there is any, the site may say more than v.Restaurant does.
+func (v Visited) Problems() (problems []error) {
+	for _, step := range v.Steps {
+		if step.Err != nil {
+			problems = append(problems, step.Err)
+		} else if step.Page.Incomplete != nil {
+			problems = append(problems, fmt.Errorf("%s was rendered only in part: %w", step.Page.URL, step.Page.Incomplete))
+		}
+	}
+	return problems
+}
+
+// Visit reads a restaurant's own site: the home page and, where they are linked,
+// the contact page, the locations page and up to three pages of single
+// locations. It ends at a bot check. Give it a Fetcher with the policy
+// [fetcher.SiteVisit], wrapped by package render if JavaScript may run.
+// Strategies of your own are as for [restaurant.ExtractWith].
+//
+// An inner page that fails costs only what it would have said: see
+// [Visited.Problems]. The error is the home page's, or that of ctx ending, or
+// it matches [extract.ErrNoData]. Where no restaurant was found and a page is
+// only unavailable for now, the error is that page's, since a later visit may
+// find one. With any error, the result still holds what was read.
+func Visit(ctx context.Context, f fetcher.Fetcher, home string, own ...extract.Strategy[*restaurant.Restaurant]) (Visited, error) {
+	v := Visited{Steps: visitPages(ctx, f, home)}
+	if first := v.Steps[0]; first.Err != nil {
+		return v, first.Err
+	}
+	v.URL = v.Steps[0].Page.URL
+
+	var docs []*extract.Document
+	var later error
+	for _, step := range v.Steps {
+		if step.Err == nil {
+			docs = append(docs, step.Page.Document())
+		} else if later == nil && asFailure(step.Err).Temporary() {
+			later = step.Err
+		}
+	}
+	var err error
+	v.Restaurant, err = restaurant.ExtractWith(own, docs...)
+	if later != nil && (ctx.Err() != nil || errors.Is(err, extract.ErrNoData)) {
+		err = later
+	}
+	return v, err
+}
+
+// visitPages returns a step for the home page and for each page chosen from there.
+func visitPages(ctx context.Context, f fetcher.Fetcher, home string) (steps []Step) {
+	var (
+		plan    restaurant.Plan
+		waiting []Step
+	)
+	walk := Walk{Fetcher: f, MaxPages: restaurant.MaxPages, Follow: func(from Step) (links []Link) {
+		for _, url := range plan.Next(from.Page.Document()) {
+			links = append(links, Link{URL: url})
+			waiting = append(waiting, Step{Link: Link{URL: url}, Depth: from.Depth + 1})
+		}
+		return links
+	}}
+	frontier := NewFrontier(home)
+	for step, err := range walk.Steps(ctx, frontier) {
+		steps = append(steps, step)
+		waiting = slices.DeleteFunc(waiting, func(w Step) bool { return w.URL == step.URL })
+		if step.Depth == 0 && err != nil || errors.Is(err, fetcher.ErrChallenge) {
+			break
+		}
+	}
+	if len(steps) == 0 {
+		return []Step{{Link: Link{URL: home}, Err: &fetcher.Error{Kind: fetcher.ErrRefused, URL: home, Err: errors.New("the link is empty")}}}
+	}
+	// Unless a failure ended the walk, what still waits only led to a page that was read.
+	if last := steps[len(steps)-1].Err; errors.Is(last, fetcher.ErrChallenge) || last != nil && frontier.Err() != nil {
+		cause := asFailure(last)
+		for _, step := range waiting {
+			step.Err = &fetcher.Error{Kind: cause.Kind, URL: step.URL, RetryAt: cause.RetryAt, Err: fmt.Errorf("not asked for, after %w", last)}
+			steps = append(steps, step)
+		}
+	}
+	return steps
+}
