@@ -187,7 +187,7 @@ func (ix Index) failed(was Entry, err error) (Result, error) {
 		if failure.Page != nil {
 			r.FinalURL, r.Permits = failure.Page.URL, failure.Page.Permits()
 		}
-	case notNow(failure) && !failure.RetryAt.IsZero():
+	case notNow(failure) && !wasSent(failure) && !failure.RetryAt.IsZero():
 		r.Due = failure.RetryAt
 	case notNow(failure), failure.Temporary():
 		if r.Due = Due(was.URL, now, retryEvery); failure.RetryAt.After(r.Due) {

@@ -151,6 +151,11 @@ func (r *run) step(ctx context.Context) (step Step, repeat bool) {
 		failure = asFailure(step.Err)
 		step.Page = failure.Page
 		if notNow(failure) {
+			if len(failure.Hops) > 1 {
+				// Going on from the redirect's target, or each try would spend its turn on the redirect.
+				n.URL = failure.URL
+				f.Pages++
+			}
 			f.ended = fmt.Errorf("%w for now: %w", ErrGaveUp, step.Err)
 			return step, false
 		}

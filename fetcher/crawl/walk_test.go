@@ -177,3 +177,18 @@ func TestLeavingTheLoopStopsTheWalk(t *testing.T) {
 		}
 	})
 }
+
+func TestPausedWalkGoesOnFromARedirectsTarget(t *testing.T) {
+	inWorld(t, func(w *world) {
+		policy := fetcher.Indexing()
+		policy.MaxWait = time.Minute
+		w.use(policy)
+		w.Robots("User-agent: *\nCrawl-delay: 600").Handle("/", fetchertest.Redirect("/home")).Page("/home", "")
+		f := crawl.NewFrontier(blogURL)
+		for range 5 {
+			w.walk(crawl.Walk{}, f)
+			time.Sleep(time.Hour)
+		}
+		w.saw(robotsTxt, "/", "/home")
+	})
+}

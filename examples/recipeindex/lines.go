@@ -1,0 +1,101 @@
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"time"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/politefetch/politefetch/examples/internal/cli"
+	"github.com/politefetch/politefetch/extract/recipe"
+	"github.com/politefetch/politefetch/fetcher/crawl"
+)
+
+type line struct {
+	cli.Line
+	State        crawl.State    `json:"state"`
+	Due          time.Time      `json:"due,omitzero"`
+	ETag         string         `json:"etag,omitempty"`
+	LastModified string         `json:"last_modified,omitempty"`
+	ImageStatus  int            `json:"image_status,omitempty"`
+	Recipe       *recipe.Recipe `json:"recipe,omitempty"`
+}
+
+func newLine(r crawl.Result, err error) line {
+	l := line{Line: cli.NewLine(r.URL, r.FinalURL, err), State: r.State, Due: r.Due.UTC().Round(time.Second), ImageStatus: r.ImageStatus}
+	if err == nil {
+		l.ETag, l.LastModified, l.Recipe = r.ETag, r.LastModified, r.Recipe
+	}
+	return l
+}
+
+// saved is the index that a file of earlier output amounts to, by URL.
+type saved map[string]crawl.Entry
+
+// longestLine leaves room for a recipe that fills the largest page.
+const longestLine = 64 << 20
+
+// load plays the lines of a file back in order.
+func load(path string) (saved, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	index := saved{}
+	lines := bufio.NewScanner(transform.NewReader(f, unicode.BOMOverride(transform.Nop)))
+	lines.Buffer(nil, longestLine)
+	for n := 1; lines.Scan(); n++ {
+		if text := bytes.TrimSpace(lines.Bytes()); len(text) > 0 {
+			if err := index.apply(text); err != nil {
+				return nil, fmt.Errorf("%s, line %d: not a line that recipeindex printed: %w", path, n, err)
+			}
+		}
+	}
+	return index, lines.Err()
+}
+
+func (s saved) apply(text []byte) error {
+	var l line
+	if err := json.Unmarshal(text, &l); err != nil {
+		return err
+	}
+	switch was, known := s[l.URL]; {
+	case l.State == "":
+		return errors.New(`it has no "state"`)
+	case l.State == crawl.Gone:
+		delete(s, l.URL)
+	case l.Recipe != nil:
+		s[l.URL] = crawl.Entry{URL: l.URL, ETag: l.ETag, LastModified: l.LastModified, Recipe: l.Recipe, Due: l.Due}
+	case known:
+		was.Due = l.Due
+		s[l.URL] = was
+	}
+	return nil
+}
+
+func (s saved) has(url string) bool { return s[url].Recipe != nil }
+
+func (s saved) entry(url string) crawl.Entry {
+	e := s[url]
+	e.URL = url
+	return e
+}
+
+// due returns the URLs that are due, the longest overdue first.
+func (s saved) due(now time.Time) (urls []string) {
+	for url, e := range s {
+		if !e.Due.After(now) {
+			urls = append(urls, url)
+		}
+	}
+	slices.SortFunc(urls, func(a, b string) int { return s[a].Due.Compare(s[b].Due) })
+	return urls
+}
