@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"net"
 	"net/url"
 	"strconv"
@@ -14,7 +15,7 @@ import (
 	"github.com/politefetch/politefetch/internal/trip"
 )
 
-// A record is a value in the Store: one line of "version kind status time",
+// A record is a value in the Store: one line of "version checksum kind status time",
 // then a payload that depends on the kind. docs/robots.md describes it.
 type record struct {
 	kind    recordKind
@@ -40,21 +41,33 @@ const (
 	clockSkew = time.Minute
 )
 
+// seal returns what a value starts with, given the rest of it. A cut or damaged
+// file must be a miss, or it would read as other rules.
+func seal(rest []byte) string {
+	return fmt.Sprintf("%s %08x ", recordVersion, crc32.ChecksumIEEE(rest))
+}
+
+const sealSize = len(recordVersion + " 00000000 ")
+
 func (r record) encode() []byte {
-	value := make([]byte, 0, 64+len(r.payload))
-	value = fmt.Appendf(value, "%s %s %d %d\n", recordVersion, r.kind, r.status, r.at.UnixNano())
-	return append(value, r.payload...)
+	value := make([]byte, sealSize, 64+len(r.payload))
+	value = append(fmt.Appendf(value, "%s %d %d\n", r.kind, r.status, r.at.UnixNano()), r.payload...)
+	copy(value, seal(value[sealSize:]))
+	return value
 }
 
 func decodeRecord(value []byte) (r record, ok bool) {
-	head, payload, ok := bytes.Cut(value, []byte("\n"))
-	f := strings.SplitN(string(head), " ", 4)
-	if !ok || len(f) != 4 || f[0] != recordVersion {
+	if len(value) < sealSize || string(value[:sealSize]) != seal(value[sealSize:]) {
 		return record{}, false
 	}
-	status, badStatus := strconv.ParseUint(f[2], 10, 10)
-	nanos, badTime := strconv.ParseInt(f[3], 10, 64)
-	r = record{kind: recordKind(f[1]), status: int(status), at: time.Unix(0, nanos), payload: payload}
+	head, payload, ok := bytes.Cut(value[sealSize:], []byte("\n"))
+	f := strings.Fields(string(head))
+	if !ok || len(f) != 3 {
+		return record{}, false
+	}
+	status, badStatus := strconv.ParseUint(f[1], 10, 10)
+	nanos, badTime := strconv.ParseInt(f[2], 10, 64)
+	r = record{kind: recordKind(f[0]), status: int(status), at: time.Unix(0, nanos), payload: payload}
 	return r, badStatus == nil && badTime == nil && time.Until(r.at) < clockSkew
 }
 

@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"net/http"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -23,8 +25,8 @@ func TestStoredFormat(t *testing.T) {
 		must(t, get(t.Context(), rt, soup))
 		_ = wantUnreachable(t, get(t.Context(), rt, "http://down.example:81/"))
 		for key, want := range map[string]string{
-			fileKey: "24h0m0s robots/1 file 200 946684800000000000\n" + noStew,
-			"robots::pantrybot:failure:http://down.example:81": "1m30s robots/1 status 503 946684800000000000\n1m30s",
+			fileKey: "24h0m0s robots/1 c7ee219a file 200 946684800000000000\n" + noStew,
+			"robots::pantrybot:failure:http://down.example:81": "1m30s robots/1 5bbf07db status 503 946684800000000000\n1m30s",
 		} {
 			if got := fmt.Sprintf("%v %s", time.Until(store.expires[key]), store.values[key]); got != want {
 				t.Errorf("%s: got %q, want %q", key, got, want)
@@ -58,9 +60,15 @@ func TestABadStoreOnlyMisses(t *testing.T) {
 	now := time.Now().UnixNano()
 	stores := []*mapStore{newStore()}
 	stores[0].err = errors.New("down")
+	sealed := func(format string, at int64) string {
+		rest := fmt.Sprintf(format, at)
+		return fmt.Sprintf("robots/1 %08x %s", crc32.ChecksumIEEE([]byte(rest)), rest)
+	}
+	good := sealed("file 200 %d\n"+noStew, now)
 	for _, value := range []string{
-		"", "junk\n", fmt.Sprintf("robots/2 file 200 %d\n", now), fmt.Sprintf("robots/1 new 200 %d\n", now),
-		fmt.Sprintf("robots/1 file 99999 %d\n", now), fmt.Sprintf("robots/1 file 200 %d\n", now+int64(time.Hour)),
+		good[:len(good)-4], strings.Replace(good, "/stew", "/stow", 1),
+		"", "junk\n", strings.Replace(good, "robots/1", "robots/2", 1), sealed("new 200 %d\n", now),
+		sealed("file 99999 %d\n", now), sealed("file 200 %d\n", now+int64(time.Hour)),
 	} {
 		store := newStore()
 		must(t, store.Set(t.Context(), fileKey, []byte(value), time.Hour))
