@@ -228,7 +228,7 @@ func asFailure(err error) *fetcher.Error {
 
 // notNow reports whether a failure says nothing about its page, and would meet every other page too.
 func notNow(e *fetcher.Error) bool {
-	return e.Kind == fetcher.ErrUnavailable || errors.Is(e, hostlimit.ErrOff) ||
+	return e.Kind == fetcher.ErrUnavailable && e.Status == 0 || errors.Is(e, hostlimit.ErrOff) ||
 		e.Kind == fetcher.ErrRateLimited && (len(e.Hops) == 0 || e.Hops[len(e.Hops)-1].Attempts == 0)
 }
 
