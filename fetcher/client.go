@@ -74,7 +74,7 @@ func (c *Client) build(cfg Config) (err error) {
 		return err
 	}
 	retrying, err := backoff.NewTransport(wall.NewTransport(c.gate), backoff.Config{
-		Retries: p.Retries, Base: max(2*p.Gap, time.Second), Hold: c.gate.Hold,
+		Retries: p.Retries, Base: p.Gap + 2*time.Second, Hold: c.gate.Hold,
 	})
 	if err != nil {
 		return err

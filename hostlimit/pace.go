@@ -7,10 +7,10 @@ import (
 	"time"
 )
 
-// A 429 doubles the gap. Only trying can tell when the site's limit has lifted,
-// so the slower pace holds for slowFor and then eases off over easeFor. A 429
-// on the way down, or within slowMemory after, restores the pace that worked.
-// A site that keeps its limit so sees one 429 in about nine minutes.
+// A 429 makes the gap up to twice as long. Only trying can tell when the site's
+// limit has lifted, so the slower pace holds for slowFor and then eases off over
+// easeFor. A 429 on the way down, or within slowMemory after, restores the pace
+// that worked. A site that keeps its limit thus sees one 429 in about nine minutes.
 const (
 	leastSlow  = time.Second
 	mostSlow   = 5 * time.Minute
@@ -94,7 +94,11 @@ func (r *record) answered(cfg *Config, now instant, status int, wait time.Durati
 		r.held = max(r.held, now.add(cfg.CoolDown))
 	}
 	if gap := r.gap(cfg, now); gap >= r.slow {
-		r.slow = min(max(2*gap, leastSlow), max(mostSlow, gap))
+		step := gap
+		if wait > 0 {
+			step = min(max(wait, gap/2), gap) // a short wait says that we were only a little too quick
+		}
+		r.slow = min(max(gap+step, leastSlow), max(mostSlow, gap))
 	}
 	r.slowed = max(now, r.held)
 }

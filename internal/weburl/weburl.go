@@ -35,7 +35,7 @@ func Parse(link string) (*url.URL, error) {
 		return nil, errors.New("the link names no site")
 	}
 	scheme, rest := cutScheme(link)
-	if _, tail, _ := strings.Cut(rest, "@"); scheme != "" && !isWeb(scheme) && isPort(rest) && tail == "" {
+	if scheme != "" && !isWeb(scheme) && isPort(rest) {
 		scheme, rest = "", link // a host and its port
 	}
 	return build(scheme, rest)
@@ -69,7 +69,8 @@ func isWeb(scheme string) bool { return scheme == "http" || scheme == "https" }
 
 func isPort(s string) bool {
 	after := strings.TrimLeft(s, "0123456789")
-	return len(after) < len(s) && (after == "" || strings.ContainsRune("/?#", rune(after[0])))
+	digits := len(s) - len(after)
+	return digits > 0 && digits <= len("65535") && (after == "" || strings.ContainsRune("/?#", rune(after[0])))
 }
 
 func cutScheme(link string) (scheme, rest string) {
@@ -87,7 +88,7 @@ func cutScheme(link string) (scheme, rest string) {
 
 func build(scheme, rest string) (*url.URL, error) {
 	if scheme != "" && !isWeb(scheme) {
-		return nil, fmt.Errorf("only http and https links are read, not %.20s:", scheme) //nolint:revive,staticcheck // the colon is the scheme's
+		return nil, fmt.Errorf("only http and https links are read, not %.20q", scheme)
 	}
 	rest, _, _ = strings.Cut(strings.TrimLeft(rest, `/\`), "#")
 	if len(rest) > MaxLength {

@@ -34,14 +34,10 @@ func newNetwork(cfg Config) *http.Transport {
 	if t.TLSClientConfig.ClientSessionCache == nil {
 		t.TLSClientConfig.ClientSessionCache = tls.NewLRUClientSessionCache(cfg.MaxConns / 2)
 	}
-	d := &dialer{open: make(chan struct{}, cfg.MaxConns), closeIdle: t.CloseIdleConnections}
-	d.Timeout, d.KeepAlive = connectTimeout, -1 // no connection idles long enough to need probes
 	if cfg.Proxy != nil {
 		t.Proxy = http.ProxyURL(cfg.Proxy)
-	} else if !cfg.AllowPrivate {
-		d.Control = control
 	}
-	t.DialContext = d.dial
+	t.DialContext = newDialer(cfg, t.CloseIdleConnections).dial
 	return t
 }
 
@@ -50,6 +46,15 @@ type dialer struct {
 	net.Dialer
 	open      chan struct{}
 	closeIdle func()
+}
+
+func newDialer(cfg Config, closeIdle func()) *dialer {
+	d := &dialer{open: make(chan struct{}, cfg.MaxConns), closeIdle: closeIdle}
+	d.Timeout, d.KeepAlive = connectTimeout, -1 // no connection idles long enough to need probes
+	if cfg.Proxy == nil && !cfg.AllowPrivate {
+		d.Control = control
+	}
+	return d
 }
 
 func (d *dialer) dial(ctx context.Context, network, address string) (net.Conn, error) {
