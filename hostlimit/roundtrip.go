@@ -5,7 +5,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
-	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/politefetch/politefetch/internal/askedwait"
@@ -58,10 +58,13 @@ func (t *Transport) blame(ctx context.Context, err error) error {
 
 // watch returns a body that ends the turn when it, or ctx, ends.
 func (u *turn) watch(ctx context.Context, cancel func(), r io.ReadCloser, result outcome) io.ReadCloser {
-	end := sync.OnceFunc(func() {
-		cancel()
-		u.end(result)
-	})
+	var ended atomic.Bool
+	end := func() {
+		if ended.CompareAndSwap(false, true) {
+			cancel()
+			u.end(result)
+		}
+	}
 	context.AfterFunc(ctx, end)
 	return &stream{ReadCloser: r, end: end, blame: func(err error) error { return u.t.blame(ctx, err) }}
 }

@@ -85,13 +85,14 @@ func TestProcessesShareOnePaceFairly(t *testing.T) {
 
 func TestBatchYieldsAcrossProcesses(t *testing.T) {
 	runShared(t, func(a, b rig, _ *link) {
-		for range 4 {
+		b.queue(b.Context(), soup+"p", nil)
+		for range 3 {
 			a.queue(hostlimit.AsBatch(a.Context()), soup+"b", nil)
 		}
 		for range 6 {
 			b.queue(b.Context(), soup+"p", nil)
 		}
-		a.saw("b@0s p@1s p@2s p@3s b@4s p@5s p@6s p@7s b@8s b@9s")
+		a.saw("p@0s p@1s p@2s p@3s b@4s p@5s p@6s p@7s b@8s b@9s")
 	})
 }
 
