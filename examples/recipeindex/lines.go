@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/politefetch/politefetch/examples/internal/cli"
+	"github.com/politefetch/politefetch/extract/feed"
 	"github.com/politefetch/politefetch/extract/recipe"
 	"github.com/politefetch/politefetch/fetcher/crawl"
 )
@@ -32,6 +33,8 @@ func newLine(r crawl.Result, err error) line {
 	l := line{Line: cli.NewLine(r.URL, r.FinalURL, err), State: r.State, Due: r.Due.UTC().Round(time.Second), ImageStatus: r.ImageStatus}
 	if err == nil {
 		l.ETag, l.LastModified, l.Recipe = r.ETag, r.LastModified, r.Recipe
+	} else if errors.Is(err, feed.ErrNotFeed) || errors.Is(err, feed.ErrPartial) {
+		l.Outcome = "no_data"
 	}
 	return l
 }
