@@ -84,7 +84,7 @@ func (d *Document) DOM() *goquery.Document {
 func (d *Document) notePastLimit(what string) { d.pastLimit.Store(&what) }
 
 // Resolve returns ref as an absolute URL, honouring the page's <base>. It
-// returns "" if ref is empty or malformed, or if there is nothing to resolve
+// returns "" if ref is empty, malformed or longer than 8 KiB, or if there is nothing to resolve
 // it against.
 func (d *Document) Resolve(ref string) string {
 	u := parseURL(ref)
@@ -119,7 +119,7 @@ var dropBreaks = strings.NewReplacer("\n", "", "\r", "", "\t", "")
 
 // parseURL forgives what browsers forgive: white space, and a bare percent sign.
 func parseURL(ref string) *url.URL {
-	if ref = strings.TrimSpace(ref); ref == "" {
+	if ref = strings.TrimSpace(ref); ref == "" || len(ref) > maxValue {
 		return nil
 	}
 	u, err := url.Parse(ref)

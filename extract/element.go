@@ -27,20 +27,6 @@ type Element struct {
 	flags       flags
 }
 
-type flags uint8
-
-const (
-	hidden    flags = 1 << iota // by an attribute
-	aside                       // its text is no part of the lines around it
-	bold                        //
-	linked                      //
-	preserved                   // its line breaks count
-	inherited       = hidden | aside | bold | linked | preserved
-
-	annotated flags = 1 << iota // has itemscope or itemprop
-	styled                      // has a style attribute
-)
-
 // Attr returns the value of the attribute with the given lower-case name, or "".
 func (e *Element) Attr(name string) string {
 	if e == nil {
@@ -120,7 +106,7 @@ func (d *Document) Root() *Element { return d.outline.get(d.readOutline).element
 type Link struct {
 	// URL is absolute, and may have any scheme, such as tel or mailto.
 	URL string
-	// Text is the link's text or, failing that, its label, its title or the
+	// Text is the link's text, up to 1 KiB, or, failing that, its label, its title or the
 	// description of its image.
 	Text string
 	// Rel is the rel attribute in lower case, such as "nofollow noopener".
@@ -144,9 +130,11 @@ func (d *Document) Links() []Link {
 	})
 }
 
+const maxLinkText = 1 << 10
+
 func label(link *Element) string {
-	if text := link.Text(); text != "" {
-		return text
+	if text := link.Multiline(); text != "" {
+		return strings.ReplaceAll(strings.ToValidUTF8(text[:min(len(text), maxLinkText)], ""), "\n", " ")
 	}
 	for _, name := range [...]string{"aria-label", "title", "alt"} {
 		if text := plain.Squeeze(link.Attr(name)); text != "" {

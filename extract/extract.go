@@ -13,9 +13,10 @@
 //
 // Any bytes make a Document, in time and memory linear in their size. A page
 // with more than 500,000 elements or lines has no visible text, links or
-// microdata. Elements nested more than 512 deep are read as siblings. JSON-LD
-// is read up to 500,000 values and 128 levels. When nothing is found on a page
-// that is past a limit, the error names the limit.
+// microdata. JSON-LD is read up to 500,000 values and 128 levels. When nothing
+// is found on a page that is past one of these limits, the error names it.
+// Elements nested more than 512 deep are read as siblings, and an element that
+// has content keeps 8 KiB of attributes.
 package extract
 
 import (
@@ -47,6 +48,7 @@ type Result[T any] struct {
 // error that matches [ErrNoData] if none does. Any other error from a strategy
 // ends the search, and is returned with the strategy's name.
 func (e Extractor[T]) Extract(doc *Document) (Result[T], error) {
+	nothing := ErrNoData
 	for _, s := range e {
 		value, err := s.Read(doc)
 		if err == nil {
@@ -55,9 +57,12 @@ func (e Extractor[T]) Extract(doc *Document) (Result[T], error) {
 		if !errors.Is(err, ErrNoData) {
 			return Result[T]{}, fmt.Errorf("strategy %s: %w", s.Name, err)
 		}
+		if errors.Unwrap(err) != nil {
+			nothing = err // it gives a reason
+		}
 	}
 	if limit := doc.pastLimit.Load(); limit != nil {
 		return Result[T]{}, fmt.Errorf("%w: %s", ErrNoData, *limit)
 	}
-	return Result[T]{}, ErrNoData
+	return Result[T]{}, nothing
 }

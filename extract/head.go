@@ -40,7 +40,10 @@ func (d *Document) readHead(done func(*head) bool) {
 	if h.scan == nil {
 		h.scan = htmlscan.New(d.HTML())
 	}
-	for !done(h) && h.advance() {
+	for !done(h) {
+		if !h.advance() {
+			return
+		}
 	}
 }
 

@@ -14,6 +14,8 @@ const (
 	// maxProperties keeps the search for a property short. No type of
 	// schema.org has this many.
 	maxProperties = 256
+	// maxParts is the most parts that are joined to one item.
+	maxParts = 32
 )
 
 // JSONLD returns every item that has a type in the page's JSON-LD, nested ones
@@ -82,10 +84,15 @@ func lastJSONLDType(src []byte) int {
 	return last
 }
 
-// scriptText returns the JSON in a script, which some templates escape as if it were text.
+// scriptText returns the JSON in a script. Some templates escape it once too
+// often, as HTML or as a JSON string.
 func scriptText(script []byte) string {
-	if i := bytes.IndexAny(script, `"&`); i >= 0 && script[i] == '&' {
+	script = bytes.TrimSpace(script)
+	switch i := bytes.IndexAny(script, `"&\`); {
+	case i >= 0 && script[i] == '&':
 		return plain.Unescape(script)
+	case i == 0 || i > 0 && bytes.HasPrefix(script[i:], []byte(`\"`)):
+		return laxjson.Unescape(string(script))
 	}
 	return string(script)
 }
@@ -117,6 +124,7 @@ func (c *collector) collect(v *laxjson.Value) {
 // reference to the first, which takes over the properties that it lacks.
 func (c *collector) join() []Node {
 	firsts := c.items[:0]
+	parts := map[*laxjson.Value]int{}
 	for _, v := range c.items {
 		id, isReference := identify(v)
 		switch first := c.graph.byID[id]; {
@@ -124,9 +132,11 @@ func (c *collector) join() []Node {
 			continue
 		case id != "" && first == nil:
 			c.graph.byID[id] = v
-		case id != "" && c.merge(first, v):
-			v.First = laxjson.NewString("@id", id)
-			continue
+		case id != "":
+			if parts[first]++; parts[first] <= maxParts && c.merge(first, v) {
+				v.First = laxjson.NewString("@id", id)
+				continue
+			}
 		}
 		firsts = append(firsts, v)
 	}
@@ -147,7 +157,8 @@ func (c *collector) merge(first, part *laxjson.Value) bool {
 			return false
 		}
 	}
-	for m, next := part.First, part.First; m != nil; m = next {
+	var next *laxjson.Value
+	for m := part.First; m != nil; m = next {
 		next = m.Next
 		slot, n := &first.First, 0
 		for ; *slot != nil && ((*slot).Key != m.Key || (*slot).IsEmpty()); n++ {

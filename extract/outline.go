@@ -17,6 +17,9 @@ const (
 	// maxReach is how many open elements a tag may close. It keeps stray end
 	// tags from costing a walk of the whole stack each.
 	maxReach = 48
+	// maxValue is the length of the longest URL, and of the longest attribute
+	// of an element that has content.
+	maxValue = 8 << 10
 )
 
 // An outline is a page's elements and text. Each element's text is a range of
@@ -133,7 +136,7 @@ func (b *outliner) start(s *htmlscan.Scanner) {
 	case atom.Html, atom.Body:
 		root := b.open[0]
 		if attrFlags(s.Attrs())&annotated != 0 || root.flags&annotated == 0 {
-			root.attrs, root.flags = s.Attrs(), attrFlags(s.Attrs())&annotated
+			root.attrs, root.flags = bounded(s.Attrs()), attrFlags(s.Attrs())&annotated
 		}
 		return
 	case atom.Head, atom.Script, atom.Style, atom.Title:
@@ -151,6 +154,9 @@ func (b *outliner) start(s *htmlscan.Scanner) {
 		name = strings.ToLower(string(s.Name()))
 	}
 	e := b.add(name, s.Tag, s.Attrs())
+	if !htmlscan.IsVoid(s.Tag) {
+		e.attrs = bounded(e.attrs)
+	}
 	e.inherit(b.top())
 
 	w := b.writer(e)
@@ -164,71 +170,10 @@ func (b *outliner) start(s *htmlscan.Scanner) {
 	}
 	e.start = int32(len(w.buf))
 	b.open = append(b.open, e)
-	if isVoid(e.atom) || s.SelfClosing && e.atom == 0 {
+	if htmlscan.IsVoid(e.atom) || s.SelfClosing && e.atom == 0 {
 		b.closeFrom(len(b.open) - 1)
 	}
 }
-
-// inherit sets what e takes from its parent, its tag and its attributes.
-func (e *Element) inherit(parent *Element) {
-	own := attrFlags(e.attrs)
-	e.Parent, e.heading, e.flags = parent, parent.heading, parent.flags&inherited|own
-	switch e.atom {
-	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
-		e.heading = e.Tag[1] - '0'
-	case atom.B, atom.Strong:
-		e.flags |= bold
-	case atom.A:
-		e.flags |= linked
-	case atom.Pre:
-		e.flags |= preserved
-	case atom.Select, atom.Option, atom.Datalist, atom.Rt, atom.Rp, atom.Video, atom.Audio:
-		e.flags |= aside
-	case atom.Template:
-		if !e.HasAttr("shadowrootmode") {
-			e.flags |= aside
-		}
-	}
-	if own&hidden != 0 && e.atom != 0 && !plain.BreaksLine(e.atom) {
-		e.flags |= aside
-	}
-}
-
-func attrFlags(attrs htmlscan.Attrs) (f flags) {
-	for name, value := range attrs.All() {
-		switch {
-		case htmlscan.EqualFold(name, "style"):
-			f |= styleFlags(value)
-		case htmlscan.EqualFold(name, "hidden"):
-			f |= hidden
-		case htmlscan.EqualFold(name, "itemprop"), htmlscan.EqualFold(name, "itemscope"), htmlscan.EqualFold(name, "itemtype"):
-			f |= annotated
-		}
-	}
-	return f
-}
-
-func styleFlags(style []byte) flags {
-	has := func(property, value string) bool {
-		_, rest, found := bytes.Cut(style, []byte(property))
-		return found && bytes.HasPrefix(bytes.TrimSpace(rest), []byte(value))
-	}
-	f := styled
-	if has("display:", "none") {
-		f |= hidden
-	}
-	if has("font-weight:", "bold") || has("font-weight:", "700") {
-		f |= bold
-	}
-	if has("white-space:", "pre-line") {
-		f |= preserved
-	}
-	return f
-}
-
-// standsApart reports whether an inline element is likely a field of its own,
-// which a style sheet sets off from its neighbour, and not a run of rich text.
-func standsApart(e *Element) bool { return e.flags&styled == 0 && e.atom != atom.Font }
 
 func (b *outliner) end(s *htmlscan.Scanner) {
 	switch s.Tag {
@@ -280,7 +225,7 @@ func (b *outliner) closeOpen(x, y atom.Atom, fence func(atom.Atom) bool) {
 		if t := b.open[i].atom; t == x || t == y {
 			b.closeFrom(i)
 			return
-		} else if fence(t) {
+		} else if fence(t) || t == atom.Template {
 			return
 		}
 	}
@@ -301,26 +246,4 @@ func (b *outliner) closeFrom(depth int) {
 		}
 		b.justClosed = e
 	}
-}
-
-func isHeading(t atom.Atom) bool {
-	return t == atom.H1 || t == atom.H2 || t == atom.H3 || t == atom.H4 || t == atom.H5 || t == atom.H6
-}
-
-func isTablePart(t atom.Atom) bool {
-	return t == atom.Td || t == atom.Th || t == atom.Tr || t == atom.Tbody || t == atom.Thead || t == atom.Tfoot || t == atom.Table
-}
-
-// isBox reports whether an element stays on its line, but apart from its neighbours.
-func isBox(t atom.Atom) bool {
-	return t == atom.Td || t == atom.Th || t == atom.Button || t == atom.Label || t == atom.Input
-}
-
-func isVoid(t atom.Atom) bool {
-	switch t {
-	case atom.Img, atom.Meta, atom.Link, atom.Input, atom.Source, atom.Hr, atom.Area, atom.Base, atom.Col,
-		atom.Embed, atom.Param, atom.Track, atom.Wbr:
-		return true
-	}
-	return false
 }

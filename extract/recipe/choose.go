@@ -68,7 +68,7 @@ func recipeItems(nodes []extract.Node) []item {
 		if found++; found > maxCandidates {
 			break
 		}
-		name := n.Get("name").Text()
+		name := field(n.Get("name"))
 		if i, known := index[name]; known {
 			items[i] = append(items[i], n)
 		} else {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/politefetch/politefetch/extract"
 	"github.com/politefetch/politefetch/internal/cookwords"
+	"github.com/politefetch/politefetch/internal/plain"
 )
 
 // markupStrategy reads a schema.org Recipe from the given kind of markup, and
@@ -17,7 +18,15 @@ func markupStrategy(name string, nodes func(*extract.Document) []extract.Node) e
 		if it == nil {
 			return nil, extract.ErrNoData
 		}
-		r := readItem(doc, it)
+		lines, err := readIngredients(it.values(ingredientProperties...))
+		if err != nil {
+			return nil, err
+		}
+		if len(lines) == 0 && it[0].Element() != nil {
+			lines = strayIngredients(doc, it)
+		}
+		r := readFacts(doc, it)
+		r.setIngredients(lines)
 		if mendFromVisible(doc, r, it) {
 			r.Strategy = name + "+page"
 		}
@@ -29,8 +38,9 @@ func markupStrategy(name string, nodes func(*extract.Document) []extract.Node) e
 	}}
 }
 
-func readItem(doc *extract.Document, it item) *Recipe {
-	r := &Recipe{
+// readFacts reads all but the ingredients.
+func readFacts(doc *extract.Document, it item) *Recipe {
+	return &Recipe{
 		Title:        titleOf(doc, it),
 		Instructions: readSteps(it.values("recipeInstructions", "instructions", "step")),
 		Image:        imageOf(doc, it.values("image", "photo", "thumbnailUrl")),
@@ -46,11 +56,6 @@ func readItem(doc *extract.Document, it item) *Recipe {
 		Rating:       ratingOf(it.values("aggregateRating")),
 		Nutrition:    nutritionOf(it.values("nutrition")),
 	}
-	r.setIngredients(readIngredients(it.values(ingredientProperties...)))
-	if len(r.Ingredients) == 0 && it[0].Element() != nil {
-		r.setIngredients(strayIngredients(doc, it))
-	}
-	return r
 }
 
 // titleOf returns a recipe's name. In microdata, the names of its author or its
@@ -81,6 +86,26 @@ func titleOf(doc *extract.Document, it item) string {
 	return title
 }
 
+// maxField is the length in bytes of the longest value that is read as a name,
+// a description or any other single fact.
+const maxField = 16 << 10
+
+// field returns a value as plain text, or "" if it is absurdly long.
+func field(v extract.Node) string {
+	if raw := v.Raw(); len(raw) <= maxField {
+		return plain.Text(raw)
+	}
+	return ""
+}
+
+// shownText returns the text of the element that holds a piece of microdata.
+func shownText(v extract.Node) string {
+	if e := v.Element(); len(e.Multiline()) <= maxField {
+		return plain.Text(e.Multiline())
+	}
+	return ""
+}
+
 // textOf returns the words of a value: an item's name, or the text of a link
 // rather than its address.
 func textOf(v extract.Node) string {
@@ -88,12 +113,12 @@ func textOf(v extract.Node) string {
 		if name := v.Get("name"); name.Exists() && !name.IsItem() {
 			return textOf(name)
 		}
-		return v.Element().Text()
+		return shownText(v)
 	}
 	if e := v.Element(); e != nil && e.Tag == "a" && !e.HasAttr("content") {
-		return e.Text()
+		return shownText(v)
 	}
-	return v.Text()
+	return field(v)
 }
 
 // maxTerms bounds the authors, cuisines and categories of a recipe.
@@ -122,9 +147,9 @@ func personName(s string) string {
 func yieldOf(values []extract.Node) string {
 	var yield string
 	for _, v := range values[:min(len(values), maxTerms)] {
-		text := v.Text()
+		text := field(v)
 		if v.IsItem() {
-			text = strings.TrimSpace(v.Get("value").Text() + " " + v.Get("unitText").Text())
+			text = strings.TrimSpace(field(v.Get("value")) + " " + field(v.Get("unitText")))
 		}
 		if text != "0" && len(text) <= 200 && (yield == "" || strings.HasPrefix(text, yield+" ") || !cookwords.HasNumber(yield) && cookwords.HasNumber(text)) {
 			yield = text
@@ -135,8 +160,8 @@ func yieldOf(values []extract.Node) string {
 
 func minutesOf(values []extract.Node) int {
 	for _, v := range values[:min(len(values), maxTerms)] {
-		text := cmp.Or(v.Text(), v.Get("maxValue").Text(), v.Get("minValue").Text(), v.Get("value").Text())
-		if minutes := cmp.Or(cookwords.Minutes(text), cookwords.Minutes(v.Element().Text())); minutes > 0 {
+		text := cmp.Or(field(v), field(v.Get("maxValue")), field(v.Get("minValue")), field(v.Get("value")))
+		if minutes := cmp.Or(cookwords.Minutes(text), cookwords.Minutes(shownText(v))); minutes > 0 {
 			return minutes
 		}
 	}
@@ -147,7 +172,7 @@ func languageOf(values []extract.Node) string {
 	if len(values) == 0 {
 		return ""
 	}
-	tag := strings.ReplaceAll(cmp.Or(values[0].Text(), values[0].Get("alternateName").Text()), "_", "-")
+	tag := strings.ReplaceAll(cmp.Or(field(values[0]), field(values[0].Get("alternateName"))), "_", "-")
 	if primary, _, _ := strings.Cut(tag, "-"); len(primary) > 3 {
 		return "" // a name, such as "English"
 	}
@@ -171,11 +196,11 @@ func ratingOf(values []extract.Node) *Rating {
 		return nil
 	}
 	number := func(property string) float64 {
-		n, _ := cookwords.CutNumber(values[0].Get(property).Text())
+		n, _ := cookwords.CutNumber(field(values[0].Get(property)))
 		return n
 	}
 	count := func(property string) float64 {
-		n, _ := cookwords.CutNumber(noSeparators.Replace(strings.TrimSuffix(values[0].Get(property).Text(), ".0")))
+		n, _ := cookwords.CutNumber(noSeparators.Replace(strings.TrimSuffix(field(values[0].Get(property)), ".0")))
 		return min(n, 1e9)
 	}
 	r := Rating{Value: number("ratingValue"), Best: cmp.Or(number("bestRating"), 5), Count: int(cmp.Or(count("ratingCount"), count("reviewCount")))}
@@ -196,7 +221,7 @@ func nutritionOf(values []extract.Node) map[string]string {
 		"servingSize", "calories", "fatContent", "saturatedFatContent", "unsaturatedFatContent", "transFatContent",
 		"carbohydrateContent", "sugarContent", "fiberContent", "proteinContent", "sodiumContent", "cholesterolContent",
 	} {
-		if amount := values[0].Get(name).Text(); cookwords.HasNumber(amount) {
+		if amount := field(values[0].Get(name)); cookwords.HasNumber(amount) {
 			if facts == nil {
 				facts = map[string]string{}
 			}

@@ -1,6 +1,7 @@
 package recipe
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -8,6 +9,7 @@ import (
 	"github.com/politefetch/politefetch/extract"
 	"github.com/politefetch/politefetch/internal/cookwords"
 	"github.com/politefetch/politefetch/internal/htmlscan"
+	"github.com/politefetch/politefetch/internal/plain"
 )
 
 const snippetLength = 160
@@ -20,30 +22,40 @@ func snippet(doc *extract.Document, description string) string {
 	if description == "" || noSnippet.Index(doc.HTML()) < 0 {
 		return shorten(description, snippetLength)
 	}
-	marked := markedTexts(doc.Root())
+	marked := markedTexts(doc.HTML())
 	all := strings.Join(marked, " ")
 	var kept []string
-	for _, sentence := range sentences(shorten(description, 4*snippetLength)) {
+	pieces := sentences(shorten(description, 4*snippetLength))
+	for _, sentence := range pieces[:min(len(pieces), 16)] {
 		key := cookwords.Key(sentence)
-		if !sharesRun(key, all) && !slices.ContainsFunc(marked, func(m string) bool { return strings.Contains(" "+key+" ", " "+m+" ") }) {
+		padded := " " + key + " "
+		if !sharesRun(key, all) && !slices.ContainsFunc(marked, func(m string) bool { return strings.Contains(padded, " "+m+" ") }) {
 			kept = append(kept, sentence)
 		}
 	}
 	return shorten(strings.TrimSpace(strings.Join(kept, "")), snippetLength)
 }
 
-// markedTexts returns the words of each outermost data-nosnippet element.
-func markedTexts(root *extract.Element) (texts []string) {
-	if root.HasAttr("data-nosnippet") {
-		return []string{cookwords.Key(root.Text())}
-	}
-	var outer *extract.Element
-	for e := range root.Descendants() {
-		if !outer.Contains(e) && e.HasAttr("data-nosnippet") {
-			outer = e
-			if key := cookwords.Key(e.Text()); key != "" {
-				texts = append(texts, key)
+// markedTexts returns the words of each outermost data-nosnippet element. One
+// that is never closed runs to the end of the page, as it does for search engines.
+func markedTexts(page []byte) (texts []string) {
+	for s := htmlscan.New(page); s.Next(); {
+		if s.Kind != htmlscan.StartTag || s.SelfClosing || htmlscan.IsVoid(s.Tag) || noSnippet.Index(s.Attrs()) < 0 {
+			continue
+		}
+		if _, marked := s.Attrs().Get("data-nosnippet"); !marked {
+			continue
+		}
+		start, name := s.Offset(), s.Name()
+		for depth := 1; depth > 0 && s.Next(); {
+			if s.Kind == htmlscan.StartTag && bytes.EqualFold(s.Name(), name) {
+				depth++
+			} else if s.Kind == htmlscan.EndTag && bytes.EqualFold(s.Name(), name) {
+				depth--
 			}
+		}
+		if key := cookwords.Key(plain.Text(string(page[start:s.Offset()]))); key != "" {
+			texts = append(texts, key)
 		}
 	}
 	return texts

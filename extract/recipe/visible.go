@@ -2,6 +2,7 @@ package recipe
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -13,12 +14,19 @@ import (
 
 // readVisible reads a recipe from a page that has no markup for it.
 func readVisible(doc *extract.Document) (*Recipe, error) {
+	if len(doc.Blocks()) > recipepage.MaxLines {
+		return nil, fmt.Errorf("%w: it has more than 100,000 lines of text", extract.ErrNoData)
+	}
 	found := recipepage.Read(doc, recipepage.Hints{})
 	if found == nil || !found.Convincing {
 		return nil, extract.ErrNoData
 	}
 	r := &Recipe{}
-	r.setIngredients(found.Ingredients)
+	if r.setIngredients(found.Ingredients); len(found.Ingredients) > maxLines {
+		return nil, errLongList
+	} else if len(r.Ingredients) == 0 {
+		return nil, extract.ErrNoData
+	}
 	r.fillFrom(doc, found)
 	complete(doc, r)
 	return r, nil
@@ -106,11 +114,12 @@ func isBetter(found *recipepage.Recipe, markup []string) bool {
 // soundLines counts quantities and units, less the lines that are broken.
 func soundLines(lines []string) (n int) {
 	for _, line := range lines {
-		if isFragment(line) {
+		switch {
+		case isFragment(line):
 			n -= 2
-		} else if cookwords.Read(line).Has(cookwords.Measured) {
+		case cookwords.Read(line).Has(cookwords.Measured):
 			n += 2
-		} else if cookwords.HasAmount(line) {
+		case cookwords.HasAmount(line):
 			n++
 		}
 	}

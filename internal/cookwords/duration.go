@@ -34,7 +34,7 @@ var timeUnits = sync.OnceValue(func() map[string]int {
 // "1 hr 30 mins", "1h30", "1½ Stunden", "01:30", "90". Of a range it takes the
 // upper end. It returns 0 if there is none, or if it is a year or longer.
 func Minutes(s string) int {
-	if s = strings.TrimSpace(s); len(s) > maxLabel || strings.HasPrefix(s, "-") || strings.HasPrefix(s, "PT-") {
+	if s = strings.TrimSpace(s); len(s) > maxLabel || strings.HasPrefix(s, "-") || strings.HasPrefix(s, "PT-") || strings.Count(s, "-") > 1 && Key(s) == "" {
 		return 0
 	}
 	seconds, ok := clock(s)

@@ -61,7 +61,7 @@ func Read(line string) Traits {
 	if t.Has(Amount) && c.names == 0 && !c.nutrient && !namesCloves(line) {
 		t |= BareAmount
 	}
-	if c.nutrient && c.names <= 1 && !t.Has(Food) || c.timed && c.names <= 3 && !t.Has(Measured|Food) ||
+	if c.nutrient && (c.names == 0 || c.names == 1 && !StartsWithNumber(line)) && !t.Has(Food) || c.timed && c.names <= 3 && !t.Has(Measured|Food) ||
 		HasPrice(line) && (!t.Has(Measured|Food) || c.names <= 1) {
 		return Foreign
 	}
@@ -181,8 +181,7 @@ func (c *count) countUnspaced(run string, afterNumber bool) {
 	if strings.ContainsAny(rest, unspacedStaples) {
 		c.traits |= Food
 	}
-	// What is short and follows a number is a counter, or a word like "about".
-	if c.endsInAmount = rest == "" || afterNumber && utf8.RuneCountInString(rest) <= 3; !c.endsInAmount {
+	if c.endsInAmount = strings.Trim(rest, unspacedCounters) == ""; !c.endsInAmount {
 		c.names++
 	}
 	c.timed = c.timed || afterNumber && timeUnits()[run] != 0
@@ -293,7 +292,7 @@ func IsGroupHeading(line string) bool {
 		}
 	}
 	first, rest := cutWord(line)
-	if !groupOpeners()[strings.ToLower(first)] || rest == "" {
+	if !groupOpeners()[strings.ToLower(first)] || !strings.HasPrefix(rest, " ") {
 		return false
 	}
 	second, _ := cutWord(rest[1:])

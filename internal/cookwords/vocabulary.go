@@ -65,6 +65,9 @@ const nutrients = `calories, calorie, kcal, kj, cal, fat, fats, saturates, satur
 
 var unspacedAmounts = []string{"大さじ", "小さじ", "カップ", "適量", "少々", "适量", "少许", "少許", "汤匙", "茶匙", "大匙", "小匙", "ช้อน"}
 
+// unspacedCounters are units, and the characters of words such as "about".
+const unspacedCounters = "個本枚片个根只块颗束缶袋合丁房切株玉粒滴杯克勺匙張张條条瓣把包半分れかけと約约前後程度左右各"
+
 const unspacedStaples = "塩盐鹽糖油卵蛋醤酱醬酒粉肉葱蔥姜蒜醋酢"
 
 func set(list string) func() map[string]bool {

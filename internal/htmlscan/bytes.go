@@ -117,27 +117,34 @@ type Finder struct {
 func NewFinder(word string) *Finder {
 	f := &Finder{word: word}
 	for i := 0; i+4 <= len(word); i++ {
-		f.pieces[hashPiece([]byte(word[i:]))] = true
+		f.pieces[hashPiece(binary.LittleEndian.Uint32([]byte(word[i:])))] = true
 	}
 	return f
 }
 
-func hashPiece(b []byte) uint32 {
-	return (binary.LittleEndian.Uint32(b) | 0x20202020) * 0x9e3779b1 >> 20
-}
+func hashPiece(piece uint32) uint32 { return (piece | 0x20202020) * 0x9e3779b1 >> 20 }
 
 // Index returns the position of the first occurrence of the word in src, or -1.
 func (f *Finder) Index(src []byte) int {
 	// Every occurrence covers one of the pieces that are this far apart.
 	stride := len(f.word) - 3
-	for i := 0; i+4 <= len(src); i += stride {
-		if !f.pieces[hashPiece(src[i:i+4])] {
-			continue
-		}
+	for i := f.nextPiece(src, 0, stride); i >= 0; i = f.nextPiece(src, i+stride, stride) {
 		for j := max(i-stride+1, 0); j <= i && j+len(f.word) <= len(src); j++ {
-			if EqualFold(src[j:j+len(f.word)], f.word) {
+			if lower[src[j]] == f.word[0] && EqualFold(src[j:j+len(f.word)], f.word) {
 				return j
 			}
+		}
+	}
+	return -1
+}
+
+// nextPiece is a function of its own so that its loop stays in registers.
+//
+//go:noinline
+func (f *Finder) nextPiece(src []byte, i, stride int) int {
+	for pieces := &f.pieces; uint(i) < uint(max(len(src)-3, 0)); i += stride {
+		if pieces[hashPiece(binary.LittleEndian.Uint32(src[i:i+4:i+4]))] {
+			return i
 		}
 	}
 	return -1

@@ -233,3 +233,13 @@ func escapedEnd(src []byte, i int) (end int, closed bool) {
 func hasName(b []byte, name string) bool {
 	return len(b) > len(name) && EqualFold(b[:len(name)], name) && class[b[len(name)]]&endsName != 0
 }
+
+// IsVoid reports whether an element has neither content nor an end tag.
+func IsVoid(t atom.Atom) bool {
+	switch t {
+	case atom.Img, atom.Br, atom.Meta, atom.Link, atom.Input, atom.Source, atom.Hr, atom.Area, atom.Base, atom.Col,
+		atom.Embed, atom.Param, atom.Track, atom.Wbr:
+		return true
+	}
+	return false
+}

@@ -29,7 +29,7 @@ type Value struct {
 }
 
 // Text returns a string's decoded content, or a literal as it is written.
-func (v *Value) Text() string { return unescape(v.text) }
+func (v *Value) Text() string { return Unescape(v.text) }
 
 // IsEmpty reports whether v is an empty string, object or array.
 func (v *Value) IsEmpty() bool { return v.First == nil && v.text == "" }
@@ -183,7 +183,7 @@ func (p *parser) member(depth int) *Value {
 		return p.value(depth, Object)
 	case '"', '\'':
 		end := nextQuote(p.src, p.pos+1, quote)
-		key, p.pos = unescape(p.src[p.pos+1:end]), min(end+1, len(p.src))
+		key, p.pos = Unescape(p.src[p.pos+1:end]), min(end+1, len(p.src))
 	default:
 		key = p.bare(":,}\"")
 	}

@@ -87,7 +87,8 @@ func skipSpace(s string, i int) int {
 	return i
 }
 
-func unescape(s string) string {
+// Unescape decodes the escapes in a JSON string. An unknown one stands for its last character.
+func Unescape(s string) string {
 	i := strings.IndexByte(s, '\\')
 	if i < 0 {
 		return s

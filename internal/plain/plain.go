@@ -20,7 +20,7 @@ func Text(s string) string { return Squeeze(decode(s)) }
 // item in it. None is empty.
 func Lines(s string) []string {
 	var lines []string
-	for line := range strings.SplitSeq(decode(s), "\n") {
+	for line := range strings.SplitSeq(strings.ReplaceAll(decode(s), "\r", "\n"), "\n") {
 		if line = Squeeze(line); line != "" {
 			lines = append(lines, line)
 		}
@@ -39,7 +39,7 @@ func decode(s string) string {
 			s = stripTags(s)
 		}
 		if strings.IndexByte(s, '&') >= 0 {
-			s = htmlscan.DecodeValue([]byte(s))
+			s = htmlscan.DecodeValue([]byte(strings.ReplaceAll(strings.ReplaceAll(s, "&nbsp;", " "), "&nbsp", " ")))
 		}
 		if s == before {
 			break

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/politefetch/politefetch/extract"
 	"github.com/politefetch/politefetch/internal/cookwords"
 )
 
@@ -66,12 +65,14 @@ func findLists(rows []row) []list {
 			continue
 		}
 		l := list{start: i, end: i, label: label}
-		l.announced = label >= 0 && rows[label].label == cookwords.Ingredients || inIngredientBox(rows[i].holder)
-		if i > floor && i-1 != label && rows[i-1].label != cookwords.Steps && isHeadingLike(&rows[i-1]) && label >= 0 {
+		l.announced = label >= 0 && rows[label].label == cookwords.Ingredients || ingredientBox(rows[i].holder) != nil
+		if i > floor && i-1 != label && rows[i-1].label != cookwords.Steps && !isYield(&rows[i-1]) && label >= 0 &&
+			(isHeadingLike(&rows[i-1]) || rows[i].item != nil && rows[i-1].holder.Tag == "li" && rows[i-1].holder.Contains(rows[i].holder)) {
 			l.lines = append(l.lines, Line{Text: rows[i-1].Text, Heading: true})
 		}
 		l.take(rows, i, end)
-		for l.extend(rows) {
+		for more := len(l.lines) > 0; more; {
+			more = l.extend(rows)
 		}
 		l.dropRepeat()
 		lists = append(lists, l)
@@ -112,44 +113,6 @@ func isYield(r *row) bool {
 	return !r.is(cookwords.Measured|cookwords.Food) && cookwords.HasNumber(r.Text) && cookwords.Length(r.Text) <= 6 && cookwords.Caption(r.Text) == cookwords.Yield
 }
 
-// sameBox reports whether two rows are items of one list.
-func sameBox(a, b *row) bool {
-	if a.Hidden != b.Hidden || (a.item == nil) != (b.item == nil) {
-		return false
-	}
-	if a.item != nil {
-		return a.item.Parent == b.item.Parent
-	}
-	if a.slot != nil && b.slot != nil && a.slot.Parent == b.slot.Parent && a.slot.Tag == b.slot.Tag {
-		return true
-	}
-	x, y := a.holder, b.holder
-	if x.Contains(y) && (x == y || y.Parent == x) || x.Parent == y || x.Parent == y.Parent && (x.Tag == y.Tag || x.Tag == "dt" || x.Tag == "dd") {
-		return true
-	}
-	// Each row may have wrappers of its own, and one without an amount fewer.
-	return cousins(x, y) || cousins(x, y.Parent) || cousins(x.Parent, y)
-}
-
-// cousins reports whether x and y are reached alike from one near ancestor.
-func cousins(x, y *extract.Element) bool {
-	for up := 0; up < 4 && x != nil && y != nil; up++ {
-		if x == y {
-			return up > 0
-		}
-		if x.Tag != y.Tag || firstClass(x) != firstClass(y) {
-			return false
-		}
-		x, y = x.Parent, y.Parent
-	}
-	return false
-}
-
-func firstClass(e *extract.Element) string {
-	first, _, _ := strings.Cut(strings.TrimSpace(e.Attr("class")), " ")
-	return first
-}
-
 // labelBefore returns the row of the ingredients heading under which row i
 // stands, or -1. Controls for servings and units may come between them.
 func labelBefore(rows []row, i, floor int) int {
@@ -168,20 +131,6 @@ func labelBefore(rows []row, i, floor int) int {
 	}
 	return -1
 }
-
-// ingredientBox returns the outermost element near e whose class or id says
-// that it holds ingredients, or nil.
-func ingredientBox(e *extract.Element) (box *extract.Element) {
-	for up := 0; e != nil && e.Parent != nil && up < 6; e, up = e.Parent, up+1 {
-		names := strings.ToLower(e.Attr("class") + " " + e.Attr("id") + " " + e.Attr("itemprop"))
-		if e.Tag != "article" && len(names) < 200 && (strings.Contains(names, "ingredi") || strings.Contains(names, "zutaten")) {
-			box = e
-		}
-	}
-	return box
-}
-
-func inIngredientBox(e *extract.Element) bool { return ingredientBox(e) != nil }
 
 func (l *list) take(rows []row, from, to int) {
 	for i := from; i < to; i++ {
@@ -261,7 +210,7 @@ func (l *list) accepts(rows []row, heading, last, next *row, t tally) bool {
 	}
 	return t.food > 0 && (heading != nil || next.item != nil) ||
 		ingredientBox(last.holder).Contains(next.holder) && (next.item != nil || heading != nil) ||
-		heading != nil && next.item != nil && t.rows <= 12 && cookwords.Length(heading.Text) <= 5
+		heading != nil && (next.item != nil || l.lines[0].Heading && isHeadingLike(heading)) && t.rows <= 12 && cookwords.Length(heading.Text) <= 5
 }
 
 // dropRepeat cuts off a second copy of the list, such as one in other units.

@@ -31,9 +31,16 @@ type Hints struct {
 	Ingredients []string
 }
 
+// MaxLines is the most lines on a page that is searched. With all its comments,
+// the longest real page has a few thousand.
+const MaxLines = 100_000
+
 // Read returns the recipe around the likeliest list of ingredients, or nil if
 // there is no such list.
 func Read(doc *extract.Document, hints Hints) *Recipe {
+	if len(doc.Blocks()) > MaxLines {
+		return nil
+	}
 	rows := readRows(doc.Blocks())
 	lists := findLists(rows)
 	best := bestList(rows, lists, hints)

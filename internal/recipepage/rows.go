@@ -1,7 +1,6 @@
 package recipepage
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/politefetch/politefetch/extract"
@@ -21,9 +20,6 @@ type row struct {
 }
 
 func (r *row) is(t cookwords.Traits) bool { return r.traits.Has(t) }
-
-// maxCells is the most blocks that one row is made of.
-const maxCells = 6
 
 // readRows returns the rows of a page's content.
 func readRows(blocks []extract.Block) []row {
@@ -75,7 +71,7 @@ func appendRow(rows []row, b extract.Block) []row {
 // splitInline splits a line that is really a list of like inline elements,
 // which a style sheet sets one under the other. Otherwise it returns nil.
 func splitInline(b extract.Block) []extract.Block {
-	if len(b.Text) < 24 || !cookwords.HasNumber(b.Text[:24]) || len(b.Element.Multiline()) != len(b.Text) {
+	if len(b.Text) < 24 || len(b.Text) > 8<<10 || !cookwords.HasNumber(b.Text[:24]) || len(b.Element.Multiline()) != len(b.Text) {
 		return nil
 	}
 	var parts []extract.Block
@@ -145,197 +141,6 @@ func itemOf(e *extract.Element) *extract.Element {
 		}
 	}
 	return nil
-}
-
-// A chromeFinder knows which elements are not the page's own content.
-type chromeFinder struct {
-	path   []*extract.Element // from the root to the last element asked about
-	chrome *extract.Element
-}
-
-// holds must be asked about elements in the order of the page.
-func (c *chromeFinder) holds(e *extract.Element) bool {
-	if c.chrome.Contains(e) {
-		return true
-	}
-	for len(c.path) > 0 && !c.path[len(c.path)-1].Contains(e) {
-		c.path = c.path[:len(c.path)-1]
-	}
-	known := len(c.path)
-	for a := e; a != nil && (known == 0 || a != c.path[known-1]); a = a.Parent {
-		c.path = append(c.path, a)
-	}
-	slices.Reverse(c.path[known:])
-	for i, a := range c.path[known:] {
-		if isChrome(a) {
-			c.chrome, c.path = a, c.path[:known+i]
-			return true
-		}
-	}
-	return false
-}
-
-func isChrome(e *extract.Element) bool {
-	switch e.Tag {
-	case "nav":
-		// One that was never closed holds the whole page.
-		for d := range e.Descendants() {
-			if d.Tag == "main" || d.Tag == "article" || d.Tag == "nav" {
-				return false
-			}
-		}
-		return true
-	case "code", "dialog":
-		return true
-	case "div", "section", "ol", "ul", "li", "article":
-		id := e.Attr("id")
-		return id == "comments" || strings.HasPrefix(id, "comment-") || id == "reviews"
-	}
-	return false
-}
-
-// joinItems makes one row of the blocks in a list item or a table row.
-func joinItems(rows []row) []row {
-	out := rows[:0]
-	for i := 0; i < len(rows); {
-		end := i + 1
-		for rows[i].item != nil && end < len(rows) && rows[end].item == rows[i].item {
-			end++
-		}
-		holdsMore := end < len(rows) && rows[i].item.Contains(rows[end].holder) || len(out) > 0 && rows[i].item.Contains(out[len(out)-1].holder)
-		if cells := rows[i:end]; rows[i].item != nil && !holdsMore && isOneRow(cells) {
-			out = append(out, join(cells, rows[i].item))
-		} else {
-			for _, r := range cells {
-				if len(cells) > 1 {
-					r.item = nil // it only lays out the page
-				}
-				out = append(out, r)
-			}
-		}
-		i = end
-	}
-	return out
-}
-
-func isOneRow(cells []row) bool {
-	if len(cells) == 1 {
-		return true
-	}
-	whole := 0
-	for i, c := range cells {
-		if c.label != 0 && c.exact || c.is(cookwords.Prose) && (!cells[0].is(cookwords.Amount) || i == 1 && cells[0].is(cookwords.BareAmount) && !cells[0].is(cookwords.Measured)) {
-			return false
-		}
-		if c.is(cookwords.Amount) && !c.is(cookwords.BareAmount) {
-			whole++
-		}
-	}
-	return len(cells) <= maxCells && whole <= 1 && (whole == 0 || !isHeadingLike(&cells[0]))
-}
-
-// join makes one row of cells, without the controls and notes among them.
-func join(cells []row, holder *extract.Element) row {
-	r := cells[0]
-	r.holder = holder
-	if len(cells) == 1 {
-		return r
-	}
-	var texts []string
-	for i, c := range cells {
-		repeated := i > 0 && c.Text == cells[i-1].Text
-		if i == 0 || !repeated && c.Hidden == r.Hidden && !isControl(&c) && !c.is(cookwords.Prose) {
-			texts = append(texts, c.Text)
-			r.Linked, r.Bold = r.Linked && c.Linked, r.Bold && c.Bold
-		}
-	}
-	r.Text, r.Heading, r.label = strings.Join(texts, " "), 0, 0
-	r.traits = cookwords.Read(r.Text)
-	return r
-}
-
-func isControl(r *row) bool {
-	for e, up := r.Element, 0; e != nil && up < 3; e, up = e.Parent, up+1 {
-		if e.Tag == "button" {
-			return true
-		}
-	}
-	return false
-}
-
-// joinAmounts joins each amount that stands alone with the name that it belongs to.
-func joinAmounts(rows []row) []row {
-	out := make([]row, 0, len(rows))
-	for i := 0; i < len(rows); i++ {
-		if !isAmountCell(&rows[i]) {
-			out = append(out, rows[i])
-			continue
-		}
-		box, before, after := boxAround(rows[i].holder, out, rows[i+1:])
-		switch cells := slices.Concat(out[len(out)-before:], rows[i:i+1+after]); {
-		case box != nil && len(cells) <= maxCells && isOneAmount(cells):
-			out = append(out[:len(out)-before], join(cells, box))
-			i += after
-		case box != nil && before == 1 && isName(&out[len(out)-1]) && alternates(rows[i+1:], box):
-			// A grid of names and amounts, each name first.
-			for out[len(out)-1] = join(cells[:2], cells[0].holder); alternates(rows[i+1:], box); i += 2 {
-				out = append(out, join(rows[i+1:i+3], rows[i+1].holder))
-			}
-		case after > 0 && isName(&rows[i+1]) && rows[i].is(cookwords.BareAmount):
-			out = append(out, join(rows[i:i+2], rows[i+1].holder))
-			i++
-		default:
-			out = append(out, rows[i])
-		}
-	}
-	return out
-}
-
-// alternates reports whether a name and an amount come next in box.
-func alternates(rows []row, box *extract.Element) bool {
-	return len(rows) > 1 && box.Contains(rows[1].holder) && isName(&rows[0]) && isAmountCell(&rows[1]) &&
-		rows[0].holder.Tag != "dd"
-}
-
-func isAmountCell(r *row) bool {
-	return r.item == nil && r.Heading == 0 && r.is(cookwords.Amount) && (r.is(cookwords.BareAmount) || cookwords.IsAmount(r.Text))
-}
-
-func isName(r *row) bool {
-	return r.item == nil && !r.is(cookwords.BareAmount|cookwords.Prose) && r.label == 0 && !cookwords.StartsWithNumber(r.Text) && !strings.HasSuffix(r.Text, ":")
-}
-
-// isOneAmount reports whether cells are one ingredient, whose amount may be in several cells.
-func isOneAmount(cells []row) bool {
-	amounts := 0
-	for i, c := range cells {
-		if c.is(cookwords.Prose) || c.exact || cookwords.StartsWithNumber(c.Text) && !isAmountCell(&c) && i == 0 || c.item != nil {
-			return false
-		}
-		if isAmountCell(&c) && c.Text[0] != '(' && (i == 0 || !isAmountCell(&cells[i-1])) {
-			amounts++
-		}
-	}
-	return amounts == 1
-}
-
-// boxAround returns the smallest element around e that holds a name, and how
-// many of the rows before and after e it holds, up to maxCells.
-func boxAround(e *extract.Element, earlier, later []row) (box *extract.Element, before, after int) {
-	for up := 0; e != nil && up < 5; e, up = e.Parent, up+1 {
-		named := false
-		for before < min(len(earlier), maxCells) && e.Contains(earlier[len(earlier)-1-before].holder) {
-			before, named = before+1, true
-		}
-		for after < min(len(later), maxCells) && e.Contains(later[after].holder) {
-			named = named || !cookwords.Read("1 "+later[after].Text).Has(cookwords.BareAmount) // not just a unit
-			after++
-		}
-		if named {
-			return e, before, after
-		}
-	}
-	return nil, 0, 0
 }
 
 // isHeadingLike reports whether a row is set or worded as a heading.

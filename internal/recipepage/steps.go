@@ -163,13 +163,3 @@ func setAlike(a, b *row) bool {
 		a.holder.Tag == b.holder.Tag && b.is(cookwords.Prose) && firstClass(a.holder) == firstClass(b.holder) &&
 			firstClass(a.holder.Parent) == firstClass(b.holder.Parent) && within(a.holder, b.holder, 6)
 }
-
-// within reports whether b lies in one of the nearest ancestors of a.
-func within(a, b *extract.Element, levels int) bool {
-	for ; a != nil && levels >= 0; a, levels = a.Parent, levels-1 {
-		if a.Contains(b) {
-			return true
-		}
-	}
-	return false
-}

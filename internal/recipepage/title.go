@@ -15,6 +15,9 @@ func Title(doc *extract.Document) string {
 	if cookwords.Key(title) == "" || title == doc.Meta("og:site_name") {
 		title = doc.Title()
 	}
+	if len(title) > maxTitle {
+		return ""
+	}
 	longest := ""
 	site := cookwords.Key(doc.Meta("og:site_name"))
 	for i, part := range strings.Split(separators.Replace(title), "|") {
@@ -25,6 +28,8 @@ func Title(doc *extract.Document) string {
 	}
 	return longest
 }
+
+const maxTitle = 500
 
 var separators = strings.NewReplacer(" - ", "|", " – ", "|", " — ", "|", " » ", "|", " :: ", "|", " • ", "|", " · ", "|", "｜", "|")
 
@@ -38,13 +43,10 @@ func findTitle(doc *extract.Document, rows []row, l *list) (string, int) {
 	best, bestScore := -1, 0.0
 	for i := range rows {
 		r := &rows[i]
-		if r.Heading == 0 || r.Heading > 3 || r.label != 0 && r.Heading > 1 || r.exact || len(r.Text) > 200 || i > l.start && r.Heading > 1 || cookwords.Key(r.Text) == site {
+		if r.Heading == 0 || r.Heading > 3 || r.label != 0 && r.Heading > 1 || r.exact || len(r.Text) > maxTitle || i > l.start && r.Heading > 1 || cookwords.Key(r.Text) == site {
 			continue
 		}
-		score := stems.Share(r.Text) + own.Share(r.Text)
-		if len(pageTitle) <= 200 {
-			score += cookwords.NewStemSet(r.Text).Share(pageTitle)
-		}
+		score := stems.Share(r.Text) + own.Share(r.Text) + cookwords.NewStemSet(r.Text).Share(pageTitle)
 		if r.Heading == 1 && i < l.start && !r.Linked {
 			score += 1.5
 		}

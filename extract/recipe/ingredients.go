@@ -2,6 +2,7 @@ package recipe
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -12,14 +13,24 @@ import (
 	"github.com/politefetch/politefetch/internal/recipepage"
 )
 
+// maxLines is the most values, and the most lines, in a list of ingredients
+// or of steps. A longer list is refused whole.
+const maxLines = 1000
+
+var errLongList = fmt.Errorf("%w: its list of ingredients has more than 1,000 lines", extract.ErrNoData)
+
 // A listReader flattens nested lists and sections into lines.
 type listReader struct {
-	lines []recipepage.Line
-	seen  map[extract.Node]bool // references can loop, or repeat a long list
-	last  *extract.Element      // microdata can nest a property in itself
+	lines  []recipepage.Line
+	values int
+	seen   map[extract.Node]bool // references can loop, or repeat a long list
+	last   *extract.Element      // microdata can nest a property in itself
 }
 
 func (l *listReader) firstVisit(v extract.Node, depth int) bool {
+	if l.values++; l.overflows() {
+		return false
+	}
 	if !v.IsItem() {
 		if l.last.Contains(v.Element()) {
 			return false
@@ -35,22 +46,27 @@ func (l *listReader) firstVisit(v extract.Node, depth int) bool {
 	return !known && depth < 8
 }
 
+func (l *listReader) overflows() bool { return max(l.values, len(l.lines)) > maxLines }
+
 func (l *listReader) add(text string, heading bool) {
-	if text != "" {
+	if text != "" && !l.overflows() {
 		l.lines = append(l.lines, recipepage.Line{Text: text, Heading: heading})
 	}
 }
 
-func readIngredients(values []extract.Node) []recipepage.Line {
-	l := listReader{lines: make([]recipepage.Line, 0, len(values))}
+func readIngredients(values []extract.Node) ([]recipepage.Line, error) {
+	l := listReader{lines: make([]recipepage.Line, 0, min(len(values), maxLines))}
 	for _, v := range values {
 		l.ingredient(v, len(values) == 1, 0)
+	}
+	if l.overflows() {
+		return nil, errLongList
 	}
 	if half := len(l.lines) / 2; half >= 3 && slices.Equal(l.lines[:half], l.lines[half:]) {
 		l.lines = l.lines[:half] // once for wide screens and once for narrow ones
 	}
 	markCapitals(l.lines)
-	return l.lines
+	return l.lines, nil
 }
 
 // strayIngredients returns the ingredients that careless microdata marks
@@ -108,20 +124,20 @@ func (l *listReader) addIngredients(lines []string, alone bool) {
 func (l *listReader) ingredientItem(v extract.Node, depth int) {
 	if members := (item{v}).values("itemListElement", "item", "recipeIngredient", "ingredients"); len(members) > 0 {
 		if !v.Is("ListItem") {
-			l.add(v.Get("name").Text(), true)
+			l.add(field(v.Get("name")), true)
 		}
 		for _, member := range members {
 			l.ingredient(member, false, depth+1)
 		}
 		return
 	}
-	name, amount := cmp.Or(v.Get("text").Text(), v.Get("name").Text()), cmp.Or(v.Get("requiredQuantity"), v.Get("amount"), v.Get("quantity"), v)
-	quantity := cmp.Or(amount.Text(), amount.Get("value").Text())
+	name, amount := cmp.Or(field(v.Get("text")), field(v.Get("name"))), cmp.Or(v.Get("requiredQuantity"), v.Get("amount"), v.Get("quantity"), v)
+	quantity := cmp.Or(field(amount), field(amount.Get("value")))
 	if strings.HasPrefix(name, quantity) {
-		l.add(cmp.Or(v.Element().Text(), name), false)
+		l.add(cmp.Or(shownText(v), name), false)
 		return
 	}
-	unit := cmp.Or(amount.Get("unitText").Text(), v.Get("unitText").Text(), v.Get("unit").Text())
+	unit := cmp.Or(field(amount.Get("unitText")), field(v.Get("unitText")), field(v.Get("unit")))
 	l.add(strings.Join(strings.Fields(quantity+" "+unit+" "+name), " "), false)
 }
 
@@ -149,20 +165,28 @@ func isEmphasised(markup string) bool {
 	return false
 }
 
-// markCapitals takes a line in capitals for a heading, if the next is not.
+// markCapitals takes lines in capitals for headings, if the lines after them
+// are not. A lone one in mid-list is more likely a brand or an abbreviation.
 func markCapitals(lines []recipepage.Line) {
-	for i := 1; i < len(lines); i++ {
-		text := lines[i-1].Text
-		if !strings.ContainsFunc(text, unicode.IsLower) && len(text) > 3 && strings.ContainsFunc(text, unicode.IsUpper) &&
-			!cookwords.HasNumber(text) && strings.ContainsFunc(lines[i].Text, unicode.IsLower) && cookwords.Read(text)&cookwords.Food == 0 {
-			lines[i-1].Heading = true
+	var found []int
+	for i := range len(lines) - 1 {
+		text := lines[i].Text
+		if !strings.ContainsFunc(text, unicode.IsLower) && strings.ContainsFunc(text, unicode.IsUpper) && !cookwords.HasNumber(text) &&
+			len(text) > 3 && strings.ContainsFunc(lines[i+1].Text, unicode.IsLower) && cookwords.HasNumber(lines[i+1].Text) {
+			found = append(found, i)
 		}
+	}
+	for _, i := range found {
+		lines[i].Heading = lines[i].Heading || i == 0 || len(found) > 1
 	}
 }
 
 // setIngredients replaces the ingredients and their groups.
 func (r *Recipe) setIngredients(lines []recipepage.Line) {
 	r.Ingredients, r.Groups = nil, nil
+	if len(lines) > maxLines {
+		return
+	}
 	var heading string
 	var groups []Group
 	for _, line := range lines {
@@ -203,85 +227,4 @@ func tidyIngredient(line string) string {
 		return ""
 	}
 	return strings.Clone(line)
-}
-
-func readSteps(values []extract.Node) []string {
-	var l listReader
-	for _, v := range values {
-		l.step(v, 0)
-	}
-	return tidySteps(l.lines)
-}
-
-func (l *listReader) step(v extract.Node, depth int) {
-	if !l.firstVisit(v, depth) {
-		return
-	}
-	if !v.IsItem() {
-		headings := headingsIn(v)
-		for _, line := range v.Lines() {
-			l.add(line, headings[line])
-		}
-		return
-	}
-	properties := []string{"text", "itemListElement", "item", "step", "steps", "description", "name"}
-	if v.Is("HowToSection", "ItemList", "HowTo") {
-		properties = []string{"itemListElement", "step", "steps", "text"}
-	}
-	parts := item{v}.values(properties...)
-	for _, part := range parts {
-		l.step(part, depth+1)
-	}
-	if len(parts) == 0 && v.Is("HowToStep") && !l.last.Contains(v.Element()) {
-		l.last = v.Element()
-		l.add(v.Element().Text(), false)
-	}
-}
-
-// headingsIn returns the texts of the heading elements in a value.
-func headingsIn(v extract.Node) map[string]bool {
-	root := v.Element()
-	if raw := v.Raw(); root == nil && (strings.Contains(raw, "</h") || strings.Contains(raw, "</strong></p>")) {
-		root = extract.NewDocument([]byte(raw), "", "").Root()
-	}
-	var headings map[string]bool
-	for e := range root.Descendants() {
-		if e.Tag == "strong" || e.Tag == "b" || len(e.Tag) == 2 && e.Tag[0] == 'h' {
-			if headings == nil {
-				headings = map[string]bool{}
-			}
-			if text := e.Text(); len(text) <= 80 && !strings.HasSuffix(text, ".") {
-				headings[text] = true
-			}
-		}
-	}
-	return headings
-}
-
-// tidySteps drops headings, bullets, and numbers that only count the steps.
-func tidySteps(lines []recipepage.Line) []string {
-	steps := make([]string, 0, len(lines))
-	previous := 0
-	for _, line := range lines {
-		text := cookwords.TrimBullet(line.Text)
-		if n, rest := cookwords.CutStepNumber(text); n > 0 && (rest == "" || len(lines) > 1 && (n == 1 || n == previous+1)) {
-			text, previous = rest, n
-		}
-		if line.Heading || isStepHeading(text) || !strings.ContainsFunc(text, unicode.IsLetter) {
-			continue
-		}
-		steps = append(steps, strings.Clone(text))
-	}
-	if len(steps) == 0 {
-		return nil
-	}
-	return steps
-}
-
-func isStepHeading(text string) bool {
-	if len(text) > 60 {
-		return false
-	}
-	label, exact := cookwords.Heading(text)
-	return exact && label == cookwords.Steps || cookwords.IsGroupHeading(text) && cookwords.Length(text) <= 6 && !strings.HasSuffix(text, ".")
 }

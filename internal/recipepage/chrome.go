@@ -1,0 +1,55 @@
+package recipepage
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/politefetch/politefetch/extract"
+)
+
+// A chromeFinder knows which elements are not the page's own content.
+type chromeFinder struct {
+	path   []*extract.Element // from the root to the last element asked about
+	chrome *extract.Element
+}
+
+// holds must be asked about elements in the order of the page.
+func (c *chromeFinder) holds(e *extract.Element) bool {
+	if c.chrome.Contains(e) {
+		return true
+	}
+	for len(c.path) > 0 && !c.path[len(c.path)-1].Contains(e) {
+		c.path = c.path[:len(c.path)-1]
+	}
+	known := len(c.path)
+	for a := e; a != nil && (known == 0 || a != c.path[known-1]); a = a.Parent {
+		c.path = append(c.path, a)
+	}
+	slices.Reverse(c.path[known:])
+	for i, a := range c.path[known:] {
+		if isChrome(a) {
+			c.chrome, c.path = a, c.path[:known+i]
+			return true
+		}
+	}
+	return false
+}
+
+func isChrome(e *extract.Element) bool {
+	switch e.Tag {
+	case "nav":
+		// One that was never closed holds the whole page.
+		for d := range e.Descendants() {
+			if d.Tag == "main" || d.Tag == "article" || d.Tag == "nav" {
+				return false
+			}
+		}
+		return true
+	case "code", "dialog":
+		return true
+	case "div", "section", "ol", "ul", "li", "article":
+		id := e.Attr("id")
+		return id == "comments" || strings.HasPrefix(id, "comment-") || id == "reviews"
+	}
+	return false
+}
