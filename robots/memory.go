@@ -39,7 +39,7 @@ func (e entry) with(news entry) entry {
 			e.failure = nil
 		}
 	}
-	if f := news.failure; f != nil && (e.failure == nil || f.at.After(e.failure.at)) {
+	if f := news.failure; f != nil && !f.at.Before(e.loadedAt()) && (e.failure == nil || f.at.After(e.failure.at)) {
 		e.failure = f
 	}
 	e.untold = old.untold || e != old && (old.rules.delay() > 0 || e.rules.delay() > 0)

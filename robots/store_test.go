@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/politefetch/politefetch/fetcher/fetchertest"
+	"github.com/politefetch/politefetch/internal/trip"
 	"github.com/politefetch/politefetch/robots"
 )
 
@@ -124,5 +125,18 @@ func TestRecheckOnARedirect(t *testing.T) {
 		wantIs(t, <-result, robots.ErrDisallowed)
 		wantIs(t, get(t.Context(), rt, stew), robots.ErrDisallowed)
 		wantLoads(t, site, 2)
+	})
+}
+
+func TestAFailureBeforeTheLastFileIsOver(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		site := fetchertest.NewSite().Handle(file, fetchertest.InTurn(fetchertest.Status(500), text(""), text(noStew)))
+		cfg := robots.Config{Store: newStore(), AllowUnreachable: true, TTL: time.Minute, RetryUnreachable: time.Hour}
+		rt := newTransport(t, site, cfg)
+		must(t, get(t.Context(), rt, stew))
+		time.Sleep(time.Second)
+		must(t, get(trip.With(t.Context(), trip.Info{RobotsSince: time.Now()}), rt, stew))
+		time.Sleep(time.Minute)
+		wantIs(t, get(t.Context(), rt, stew), robots.ErrDisallowed)
 	})
 }
