@@ -84,7 +84,7 @@ func TestI14_LinksAreThePagesOwn(t *testing.T) {
 func TestBrokenFeedKeepsItsSoundEntries(t *testing.T) {
 	whole := rss(item(leek), item(bean), item("/plum"))
 	for name, text := range map[string]string{
-		"cut short":        whole[:strings.Index(whole, "/plum")],
+		"cut short":        strings.TrimSuffix(whole, "um</link></item></channel></rss>"),
 		"a broken entry":   rss(item(leek), "<item><title>1 < 2 \xff</title></item>", item(bean)),
 		"a broken title":   strings.Replace(rss(item(leek), item(bean)), "Soups", "\xff", 1),
 		"unclosed entries": rss(item(leek), strings.Repeat("<item>", 100_000), item(bean)),

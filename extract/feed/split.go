@@ -51,8 +51,7 @@ func splitJSON(data []byte) (p parts, isFeed bool) {
 	dec := json.NewDecoder(bytes.NewReader(data))
 	_, err := dec.Token()
 	for err == nil && dec.More() {
-		var key json.Token
-		if key, err = dec.Token(); key != "items" {
+		if key, _ := dec.Token(); key != "items" { // after an error, Decode fails too
 			err = dec.Decode(new(json.RawMessage))
 			continue
 		}

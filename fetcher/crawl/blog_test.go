@@ -105,7 +105,8 @@ func TestI7_BatchFindsTwiceTheRecipesOfBreadthFirst(t *testing.T) {
 			}
 
 			inOrder := map[string]bool{}
-			for step := range (crawl.Walk{Fetcher: w.client, Follow: byText, MaxPages: 100}).Steps(w.Context(), crawl.NewFrontier(blogURL)) {
+			for step, err := range (crawl.Walk{Fetcher: w.client, Follow: byText, MaxPages: 100}).Steps(w.Context(), crawl.NewFrontier(blogURL)) {
+				w.must(err)
 				if r, err := recipe.Extract(step.Page.Document()); err == nil {
 					inOrder[r.Title] = true
 				}

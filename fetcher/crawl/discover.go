@@ -13,6 +13,7 @@ import (
 	"github.com/politefetch/politefetch/extract/recipe"
 	"github.com/politefetch/politefetch/fetcher"
 	"github.com/politefetch/politefetch/internal/site"
+	"github.com/politefetch/politefetch/internal/weburl"
 )
 
 // Discover follows links from each seed to a depth of three, within the seed's
@@ -41,8 +42,8 @@ func (ix Index) Discover(ctx context.Context, seeds iter.Seq[string]) iter.Seq2[
 		if admit(); len(given) == 0 {
 			return
 		}
-		for step := range ix.walk(req, ix.follow).Steps(ctx, f) {
-			ix.report(f, step, ln.emit)
+		for step, err := range ix.walk(req, ix.follow).Steps(ctx, f) {
+			ix.report(f, step, err, ln.emit)
 			given = slices.DeleteFunc(given, func(seed string) bool { return seed == step.URL })
 			admit()
 		}
@@ -70,8 +71,8 @@ func (ix Index) Continue(ctx context.Context, f *Frontier) iter.Seq2[Result, err
 			yield(ix.failed(Entry{URL: link}, err))
 			return
 		}
-		for step := range ix.walk(req, ix.follow).Steps(ctx, f) {
-			if !ix.report(f, step, yield) {
+		for step, err := range ix.walk(req, ix.follow).Steps(ctx, f) {
+			if !ix.report(f, step, err, yield) {
 				return
 			}
 		}
@@ -129,12 +130,16 @@ func mayFollow(page *fetcher.Page) bool {
 }
 
 // report yields what a step is worth to an index. It returns false if yield did.
-func (ix Index) report(f *Frontier, step Step, yield func(Result, error) bool) bool {
-	r, err := ix.read(Entry{URL: step.URL}, step.Page, step.Err)
+func (ix Index) report(f *Frontier, step Step, err error, yield func(Result, error) bool) bool {
+	r, err := ix.read(Entry{URL: step.URL}, step.Page, err)
 	r.Depth = step.Depth
 	switch {
 	case errors.Is(err, extract.ErrNoData):
-		return true
+		// That is news only of a page so large that its links are not read either: the error then wraps the limit.
+		if errors.Unwrap(err) == nil || len(step.Page.Document().Links()) > 0 {
+			return true
+		}
+		err = fmt.Errorf("%s: %w", weburl.Redact(webURL(step.Page.URL)), err)
 	case err != nil && step.Page != nil && mayFollow(step.Page):
 		// Lists are often marked "noindex, follow". That is no failure.
 		if _, noRecipe := recipe.Extract(step.Page.Document(), ix.Strategies...); noRecipe != nil {

@@ -164,6 +164,17 @@ func TestI9_PageFullOfLinks(t *testing.T) {
 	})
 }
 
+func TestI9_MillionLinksGetAClearMessage(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.Page(soup, dish{path: soup, body: linksTo(listing)}.html()).Page(listing, strings.Repeat("<a href=a>", 1_000_000))
+		got := w.discover(soup)
+		w.found(got, soup)
+		if r := w.of(got, listing); r.err == nil || !strings.Contains(r.err.Error(), "more than") {
+			w.Errorf("got %v, want the limit named", r.err)
+		}
+	})
+}
+
 func TestI9_SitesRunSideBySideUpToACap(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.Handle("/*", dishes).Page(listing, listOf(soup))

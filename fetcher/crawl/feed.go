@@ -56,8 +56,8 @@ func (ix Index) Feed(ctx context.Context, feeds iter.Seq[string], links func(dat
 				f.add(pageKey(u), Link{URL: u.String()}, 1)
 			}
 		}
-		for step := range ix.walk(req, nil).Steps(ctx, f) {
-			ix.report(f, step, ln.emit)
+		for step, err := range ix.walk(req, nil).Steps(ctx, f) {
+			ix.report(f, step, err, ln.emit)
 		}
 		ix.reportEnd(f, ln.site, ln.emit)
 	})

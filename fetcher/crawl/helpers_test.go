@@ -59,7 +59,14 @@ func (w *world) use(policy fetcher.Policy) {
 	w.client, w.index.Fetcher = client, client
 }
 
-func (w *world) log() fetchertest.Log { return w.Site.Log() }
+func (w *world) log() fetchertest.Log { return w.Site.Log() } //nolint:staticcheck // testing.T has a Log too
+
+func (w *world) must(err error) {
+	w.Helper()
+	if err != nil {
+		w.Fatal(err)
+	}
+}
 
 // saw checks the whole access log.
 func (w *world) saw(paths ...string) {

@@ -110,7 +110,7 @@ type Result struct {
 	FinalURL string
 	// Depth is the number of links from the seed or feed to the page: zero for what the caller gave.
 	Depth int
-	// Permits is what the site permits to be done with the page.
+	// Permits is what the site permits to be done with the page. After a 304 it lacks what the meta tags say.
 	Permits robots.Permits
 	// ImageStatus is the answer to the HEAD of [Index.CheckImage], or zero if there was none.
 	ImageStatus int

@@ -50,7 +50,7 @@ func bySite[T any](ctx context.Context, maxSites int, inputs iter.Seq[T], link f
 	}
 	defer func() {
 		cancel()
-		for range l.results { //nolint:revive // drained, so that the lanes can end
+		for range l.results { // drained, so that the lanes can end
 		}
 	}()
 

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"net/http"
 	"reflect"
+	"sync"
 	"time"
 
 	"github.com/politefetch/politefetch/fetcher"
@@ -25,6 +26,7 @@ func (ix Index) Refresh(ctx context.Context, entries iter.Seq[Entry]) iter.Seq2[
 		if began.IsZero() {
 			began = time.Now()
 		}
+		var asks tally
 		work := func(ctx context.Context, ln *lane[check]) {
 			first := ln.next()
 			req := request(ln.site)
@@ -35,16 +37,23 @@ func (ix Index) Refresh(ctx context.Context, entries iter.Seq[Entry]) iter.Seq2[
 				r.ImageStatus = ix.checkImage(ctx, req, r)
 			}
 			ln.emit(r, failure)
-			if err != nil && !wasSent(asFailure(err)) {
-				return // asking again costs nothing, and less than a search of the lane
+			if asks.add(first.ask, -1) == 0 {
+				return
 			}
 			for _, twin := range ln.take(func(c check) bool { return c.ask == first.ask }) {
+				asks.add(twin.ask, -1)
 				same, failure := ix.compare(twin.Entry, page, err)
 				same.ImageStatus = r.ImageStatus
 				ln.emit(same, failure)
 			}
 		}
-		checks := func(yield func(check) bool) { entries(func(e Entry) bool { return yield(newCheck(e)) }) }
+		checks := func(yield func(check) bool) {
+			entries(func(e Entry) bool {
+				c := newCheck(e)
+				asks.add(c.ask, 1)
+				return yield(c)
+			})
+		}
 		bySite(ctx, positiveOr(ix.MaxSites, DefaultMaxSites), checks, func(c check) string { return c.URL }, work, yield)
 	}
 }
@@ -56,6 +65,25 @@ type check struct {
 }
 
 type ask struct{ link, etag, lastModified string }
+
+// A tally counts the checks that wait, so that a lane is searched for twins only when it has some.
+type tally struct {
+	mu     sync.Mutex
+	counts map[ask]int
+}
+
+func (t *tally) add(a ask, n int) (sum int) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.counts == nil {
+		t.counts = map[ask]int{}
+	}
+	sum = t.counts[a] + n
+	if t.counts[a] = sum; sum == 0 {
+		delete(t.counts, a)
+	}
+	return sum
+}
 
 func newCheck(e Entry) check {
 	c := check{e, ask{link: e.URL}}

@@ -294,7 +294,8 @@ func TestRefreshStartsOnEachEntryAsItArrives(t *testing.T) {
 		w.Handle("/*", dishes)
 		entries := make(chan crawl.Entry, 1)
 		entries <- crawl.Entry{URL: blogURL + soup}
-		for r := range w.index.Refresh(w.Context(), func(yield func(crawl.Entry) bool) {
+		for r, err := range w.index.Refresh(w.Context(), func(yield func(crawl.Entry) bool) {
+			w.must(err)
 			for e := range entries {
 				yield(e)
 			}
@@ -316,7 +317,8 @@ func TestLeavingTheLoopStopsEverySite(t *testing.T) {
 				time.Sleep(time.Millisecond)
 			}
 		}
-		for range w.index.Refresh(w.Context(), endless) {
+		for _, err := range w.index.Refresh(w.Context(), endless) {
+			w.must(err)
 			break
 		}
 		sent := len(w.log())

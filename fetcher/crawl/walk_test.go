@@ -100,7 +100,8 @@ func TestI9_QueueKeepsItsBest(t *testing.T) {
 		}
 		w.Page("/*", "").Page("/", page)
 		f := crawl.NewFrontier(blogURL)
-		for range (crawl.Walk{Fetcher: w.client, Follow: byText, MaxQueue: 3}).Steps(w.Context(), f) {
+		for _, err := range (crawl.Walk{Fetcher: w.client, Follow: byText, MaxQueue: 3}).Steps(w.Context(), f) {
+			w.must(err)
 			if f.Left() > 3 {
 				w.Errorf("%d links wait, want 3 at most", f.Left())
 			}
@@ -165,7 +166,8 @@ func TestLeavingTheLoopStopsTheWalk(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.Page("/*", listOf("/a", "/b"))
 		var depths []int
-		for step := range (crawl.Walk{Fetcher: w.client, Follow: byText}).Steps(w.Context(), crawl.NewFrontier(blogURL)) {
+		for step, err := range (crawl.Walk{Fetcher: w.client, Follow: byText}).Steps(w.Context(), crawl.NewFrontier(blogURL)) {
+			w.must(err)
 			if depths = append(depths, step.Depth); len(depths) == 2 {
 				break
 			}
