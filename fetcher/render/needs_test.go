@@ -66,7 +66,9 @@ func TestV8_FinishedPagesDoNot(t *testing.T) {
 	}
 }
 
+// Every saved page shows its content as it comes, whether or not it gives a recipe or an address.
 func TestV8_RealPagesDoNot(t *testing.T) {
+	t.Parallel()
 	for _, set := range []string{"recipes", "restaurants", "recipe-cases", "restaurant-cases"} {
 		for _, p := range corpus.Pages(t, set) {
 			if doc := extract.NewDocument(p.Body, "", p.URL); render.NeedsJavaScript(doc) {

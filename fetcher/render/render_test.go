@@ -147,6 +147,14 @@ func TestBudgets(t *testing.T) {
 			t.Errorf("incomplete: %v", page.Incomplete)
 		}
 	})
+	t.Run("flood", func(t *testing.T) {
+		t.Parallel()
+		r := newRig(t, render.Config{})
+		r.app("", "", `const body = "x".repeat(1 << 20); (async () => { for (;;) await fetch("/", {method: "POST", body}).catch(() => {}) })()`)
+		if page := r.shows(home); !strings.Contains(fmt.Sprint(page.Incomplete), "without end") {
+			t.Errorf("incomplete: %v", page.Incomplete)
+		}
+	})
 	t.Run("size", func(t *testing.T) {
 		t.Parallel()
 		r := newRig(t, render.Config{})

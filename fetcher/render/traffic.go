@@ -18,6 +18,9 @@ import (
 const (
 	// maxBytes limits the scripts and data of one page, together.
 	maxBytes = 50 << 20
+	// A page that asks for more than this, refused requests included, is stopped:
+	// each request costs us memory. That is 5,000 requests, or fewer large ones.
+	maxAsked, leastAsked = 5000 * leastAsked, 10 << 10
 	// lastRequests is how many requests a page may still make once its content
 	// has appeared: opening hours often come a moment after the address.
 	lastRequests = 3
@@ -33,7 +36,7 @@ type traffic struct {
 
 	mu     sync.Mutex
 	ctx    context.Context // nil before start
-	cancel context.CancelFunc
+	cancel context.CancelCauseFunc
 	served bool // whether the browser has had the page
 	// queues holds the requests for each site, the one under way first. Only
 	// that one is at the site's gate, so a page cannot crowd out other callers.
@@ -42,8 +45,9 @@ type traffic struct {
 	challenged map[string]bool          // the sites that put up a bot check
 	moved      bool                     // whether a request has ended since busy was last asked
 	left       int                      // requests that may still be made
-	bytes      int
-	ending     bool // the content has appeared
+	bytes      int                      // received
+	askedFor   int                      // see maxAsked
+	ending     bool                     // the content has appeared
 	noScripts  bool
 	problems   problems
 }
@@ -63,16 +67,18 @@ func newTraffic(r *Renderer, asked fetcher.Request, page *fetcher.Page) (*traffi
 	}, err
 }
 
-func (t *traffic) start(ctx context.Context) {
+// start lets the page make requests. The context that it returns also ends if the page floods us with them.
+func (t *traffic) start(ctx context.Context) context.Context {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.ctx, t.cancel = context.WithCancel(ctx)
+	t.ctx, t.cancel = context.WithCancelCause(ctx)
+	return t.ctx
 }
 
 // stop abandons the requests that are left. None is sent after it returns.
 func (t *traffic) stop() problems {
 	t.mu.Lock()
-	t.cancel()
+	t.cancel(nil)
 	t.mu.Unlock()
 	t.workers.Wait()
 	t.mu.Lock()
@@ -108,6 +114,9 @@ func (t *traffic) handle(r *chromium.Request) {
 func (t *traffic) admit(r *chromium.Request) (reply func()) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	if t.askedFor += max(r.Size, leastAsked); t.askedFor > maxAsked && t.ctx != nil {
+		t.cancel(fmt.Errorf("%w: the page makes requests without end", ErrCutShort))
+	}
 	u, err := url.Parse(r.URL)
 	switch {
 	case err != nil || t.ctx == nil || t.ctx.Err() != nil:

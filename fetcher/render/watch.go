@@ -52,15 +52,15 @@ func (r *Renderer) render(ctx context.Context, req fetcher.Request, page *fetche
 	}
 	defer tab.Close()
 
-	budget, cancel := context.WithTimeout(ctx, r.config.Timeout)
+	budget, cancel := context.WithTimeoutCause(ctx, r.config.Timeout, fmt.Errorf("%w after %v", ErrCutShort, r.config.Timeout))
 	defer cancel()
-	traffic.start(budget)
+	budget = traffic.start(budget)
 	shown, err := watch(budget, tab, traffic)
-	overtime := err != nil && budget.Err() != nil && ctx.Err() == nil
 	problems := traffic.stop()
-	if overtime {
-		err, problems.cut = nil, fmt.Errorf("%w after %v", ErrCutShort, r.config.Timeout)
+	if cause := context.Cause(budget); err != nil && errors.Is(cause, ErrCutShort) {
+		err, problems.cut = nil, cause
 	}
+	// Once the content has been seen, a crash or a page that outgrows the limit does not lose it.
 	if err != nil && (!shown.complete() || ctx.Err() != nil) {
 		return nil, err
 	}

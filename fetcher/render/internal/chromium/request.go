@@ -28,6 +28,8 @@ type Request struct {
 	Method, URL string
 	Header      http.Header
 	Kind        Kind
+	// Size is about how many bytes the URL, headers and body take.
+	Size int
 
 	browser *Browser
 	id      fetch.RequestID
@@ -39,7 +41,12 @@ func newRequest(b *Browser, e *fetch.EventRequestPaused) *Request {
 	for name, value := range e.Request.Headers {
 		if s, ok := value.(string); ok {
 			r.Header.Set(name, s)
+			r.Size += len(s)
 		}
+	}
+	r.Size += len(r.URL)
+	for _, part := range e.Request.PostDataEntries {
+		r.Size += len(part.Bytes)
 	}
 	switch e.ResourceType {
 	case network.ResourceTypeDocument:
