@@ -4,11 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/politefetch/politefetch/extract"
 	"github.com/politefetch/politefetch/extract/restaurant"
 	"github.com/politefetch/politefetch/fetcher"
+	"github.com/politefetch/politefetch/internal/wall"
 )
 
 // Visited is what a [Visit] found.
@@ -76,8 +78,14 @@ func visitPages(ctx context.Context, f fetcher.Fetcher, home string) (steps []St
 		plan    restaurant.Plan
 		waiting []Step
 	)
-	walk := Walk{Fetcher: f, MaxPages: restaurant.MaxPages, Follow: func(from Step) (links []Link) {
-		for _, url := range plan.Next(from.Page.Document()) {
+	walk := Walk{Fetcher: f, MaxPages: restaurant.MaxPages, MaxDepth: restaurant.MaxPages, Follow: func(from Step) (links []Link) {
+		var next []string
+		if doc := from.Page.Document(); from.Depth == 0 && forwardsTo(doc) != "" {
+			next = []string{forwardsTo(doc)}
+		} else {
+			next = plan.Next(doc)
+		}
+		for _, url := range next {
 			links = append(links, Link{URL: url})
 			waiting = append(waiting, Step{Link: Link{URL: url}, Depth: from.Depth + 1})
 		}
@@ -103,4 +111,20 @@ func visitPages(ctx context.Context, f fetcher.Fetcher, home string) (steps []St
 		}
 	}
 	return steps
+}
+
+var metaRefresh = regexp.MustCompile(`(?i)^\s*\d+[\s;,]+(?:url\s*=\s*)?['"]?([^'"]+)`)
+
+// forwardsTo returns the real home page, if doc is only a splash page that leads there by a meta refresh.
+func forwardsTo(doc *extract.Document) string {
+	const splashWords = 40
+	match := metaRefresh.FindStringSubmatch(doc.Meta("refresh"))
+	if match == nil || !wall.FewerWords(doc.HTML(), splashWords) {
+		return ""
+	}
+	link := doc.Resolve(match[1])
+	if u := webURL(link); u == nil || wall.LoginURL(u) || siteOf(link) != siteOf(doc.URL()) || pageKey(u) == linkKey(doc.URL()) {
+		return ""
+	}
+	return link
 }

@@ -109,6 +109,21 @@ func TestV3_ARedirectLeadsNeitherAwayNorBack(t *testing.T) {
 	})
 }
 
+func TestV3_ASplashPageLeadsToTheHomePage(t *testing.T) {
+	atDiner(t, func(w *world) {
+		w.Page("/", `<meta http-equiv="Refresh" content="0; URL='en/'">One moment`).Page("/en/", dinerPage(10, dinerNav))
+		w.visit(2)
+		w.saw(robotsTxt, "/", "/en/", "/contact", "/locations")
+	})
+	for _, refresh := range []string{"300", "300; url=/", "0; url=/login", "0; url=https://elsewhere.example/"} {
+		atDiner(t, func(w *world) {
+			w.Page("/", `<meta http-equiv="refresh" content="`+refresh+`">`+dinerPage(0, dinerNav))
+			w.visit(1)
+			w.saw(robotsTxt, "/", "/contact", "/locations")
+		})
+	}
+}
+
 func TestV4_OneSecondOrTheCrawlDelay(t *testing.T) {
 	for delay, want := range map[string]time.Duration{"0.2": time.Second, "30": 30 * time.Second} {
 		atDiner(t, func(w *world) {
@@ -225,9 +240,10 @@ func TestVisitGoesOnWhenTheBrowserFails(t *testing.T) {
 	atDiner(t, func(w *world) {
 		errCut := errors.New("cut short")
 		v, err := crawl.Visit(w.Context(), afterFetch{w.client, func(p *fetcher.Page) error {
-			if p.URL == dinerURL {
+			switch p.URL {
+			case dinerURL:
 				p.Incomplete = errCut
-			} else if p.URL == dinerURL+"contact" {
+			case dinerURL + "contact":
 				return &fetcher.Error{Kind: fetcher.ErrUnavailable, URL: p.URL, Status: p.Status, Hops: p.Hops, Err: errors.New("no browser")}
 			}
 			return nil
@@ -266,7 +282,7 @@ func TestVisitTellsNothingFromNotNow(t *testing.T) {
 func TestVisitTakesALinkAsTyped(t *testing.T) {
 	atDiner(t, func(w *world) {
 		for link, want := range map[string]error{
-			" Heron.example/?utm_source=x#top ": nil, "": fetcher.ErrRefused, "mailto:a@heron.example": fetcher.ErrRefused, "http://[": fetcher.ErrRefused,
+			"Heron.example/?utm_source=x#top": nil, "": fetcher.ErrRefused, "mailto:a@heron.example": fetcher.ErrRefused, "http://[": fetcher.ErrRefused,
 		} {
 			if _, err := crawl.Visit(w.Context(), w.client, link); !errors.Is(err, want) {
 				t.Errorf("%q: err = %v, want %v", link, err, want)

@@ -43,8 +43,8 @@ func NeedsJavaScript(doc *extract.Document) bool {
 	case app.asks:
 		return c.words < someText
 	default:
-		// A page of pictures and links has little text too, and is finished.
-		return c.blank() && len(doc.Links()) < 2 && !phone.Match(doc.HTML())
+		// A page of pictures and links has little text too, as has one that only forwards.
+		return c.blank() && len(doc.Links()) < 2 && !phone.Match(doc.HTML()) && !strings.Contains(doc.Meta("refresh"), "=")
 	}
 }
 

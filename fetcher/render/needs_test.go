@@ -57,6 +57,7 @@ func TestV8_FinishedPagesDoNot(t *testing.T) {
 		"recipe in text":     app + `<h1>Toast</h1><h2>Ingredients</h2><ul><li>Bread<li>Butter</ul>`,
 		"drawn by a server":  `<div id="__next"><h1>The Blue Heron</h1>` + menuBar + footer + `</div><script src="/app.js"></script>`,
 		"splash":             `<img src="/logo.png">` + `<a href="/menu">Menu</a> <a href="/contact">Contact</a><script src="/jquery.js"></script>`,
+		"forwards":           `<meta http-equiv="refresh" content="0; url=/en/"><script>location = "/en/"</script>`,
 		"only a phone":       `<h1>Contact</h1><p>Call (207) 555-0142</p><script src="/jquery.js"></script>`,
 		"a form that wishes": menuBar + `<noscript>Please enable JavaScript to send this form.</noscript>` + footer + `<script src="/forms.js"></script>`,
 	} {

@@ -97,3 +97,13 @@ func TestV10_V11_RobotsPaceAndCacheHoldForTheBrowser(t *testing.T) {
 		t.Errorf("the shortest gap is %v in\n%v", log.MinGap(), log)
 	}
 }
+
+// The site is in memory and would answer for any host, so its log shows what the guard let through.
+func TestV10_TheAddressGuardHoldsForTheBrowser(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, render.Config{})
+	r.site.Handle("/hop", fetchertest.Redirect("http://127.0.0.1/a"))
+	r.app("", "", `Promise.allSettled([fetch("http://127.0.0.1/b"), fetch("/hop")]).then(() => {`+show+`})`)
+	r.shows("http://diner.example/", place)
+	r.saw("/", "/app.js", "/hop")
+}
