@@ -149,8 +149,8 @@ func TestBudgets(t *testing.T) {
 	})
 	t.Run("flood", func(t *testing.T) {
 		t.Parallel()
-		r := newRig(t, render.Config{})
-		r.app("", "", `const body = "x".repeat(1 << 20); (async () => { for (;;) await fetch("/", {method: "POST", body}).catch(() => {}) })()`)
+		r := newRig(t, render.Config{MaxRequests: 2})
+		r.app("", "", `for (;;) try { const x = new XMLHttpRequest(); x.open("POST", "/", false); x.send("x".repeat(1e5)) } catch {}`)
 		if page := r.shows(home); !strings.Contains(fmt.Sprint(page.Incomplete), "without end") {
 			t.Errorf("incomplete: %v", page.Incomplete)
 		}

@@ -18,9 +18,9 @@ import (
 const (
 	// maxBytes limits the scripts and data of one page, together.
 	maxBytes = 50 << 20
-	// A page that asks for more than this, refused requests included, is stopped:
-	// each request costs us memory. That is 5,000 requests, or fewer large ones.
-	maxAsked, leastAsked = 5000 * leastAsked, 10 << 10
+	// A page that asks floodFactor times as often as its budget allows is stopped,
+	// for even a refused request costs memory. One counts again for each askSize bytes.
+	floodFactor, askSize = 100, 10 << 10
 	// lastRequests is how many requests a page may still make once its content
 	// has appeared: opening hours often come a moment after the address.
 	lastRequests = 3
@@ -46,7 +46,7 @@ type traffic struct {
 	moved      bool                     // whether a request has ended since busy was last asked
 	left       int                      // requests that may still be made
 	bytes      int                      // received
-	askedFor   int                      // see maxAsked
+	asks       int                      // see floodFactor
 	ending     bool                     // the content has appeared
 	noScripts  bool
 	problems   problems
@@ -114,7 +114,7 @@ func (t *traffic) handle(r *chromium.Request) {
 func (t *traffic) admit(r *chromium.Request) (reply func()) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.askedFor += max(r.Size, leastAsked); t.askedFor > maxAsked && t.ctx != nil {
+	if t.asks += 1 + r.Size/askSize; t.asks/floodFactor >= t.renderer.config.MaxRequests && t.ctx != nil {
 		t.cancel(fmt.Errorf("%w: the page makes requests without end", ErrCutShort))
 	}
 	u, err := url.Parse(r.URL)

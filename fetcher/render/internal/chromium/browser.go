@@ -7,10 +7,14 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"os/exec"
+	"path/filepath"
+	"strings"
 	"sync"
 	"time"
 
+	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/chromedp"
@@ -52,8 +56,9 @@ const unwanted = "MediaRouter,DialMediaRouteProvider,WebRtcHideLocalIpsWithMdns,
 
 // A Browser is one running browser. It is safe for concurrent use.
 type Browser struct {
-	ctx  context.Context // ends when the browser does
-	kill func()          // returns when its processes and files are gone
+	ctx    context.Context // ends when the browser does
+	kill   func()          // returns when its processes and profile are gone
+	socket string
 
 	mu   sync.Mutex
 	tabs map[cdp.FrameID]func(*Request)
@@ -85,7 +90,7 @@ func start(ctx context.Context, path string, extra []chromedp.ExecAllocatorOptio
 	if err == nil {
 		return b, nil
 	}
-	b.kill()
+	b.Close()
 	switch {
 	case path != "" && (errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist)):
 		return nil, fmt.Errorf("%w at %s", ErrNotFound, path)
@@ -101,6 +106,7 @@ func (b *Browser) intercept() error {
 	if _, err := chromedp.Targets(b.ctx); err != nil {
 		return err
 	}
+	b.socket = b.findSocket()
 	paused := chromedp.BrowserEvents(b.ctx, fetch.RequestPaused)
 	go func() {
 		for event, err := range paused {
@@ -135,13 +141,26 @@ func (b *Browser) Alive() bool {
 	return false
 }
 
-// Close ends the browser, and returns when its processes and its profile are
-// gone. It may be called only once.
+// Close ends the browser, and returns when its processes and files are gone.
 func (b *Browser) Close() {
-	// Asked nicely, the browser also removes the files that it keeps outside the profile.
-	ctx, cancel := context.WithTimeout(b.ctx, 3*time.Second)
-	defer cancel()
-	context.AfterFunc(ctx, b.kill)
-	_ = chromedp.Cancel(ctx)
 	b.kill()
+	if b.socket != "" {
+		dir := filepath.Dir(b.socket)
+		for _, name := range []string{b.socket, filepath.Join(dir, "SingletonCookie"), dir} {
+			_ = os.Remove(name)
+		}
+	}
+}
+
+// findSocket returns the path of the socket that Chromium keeps outside its
+// profile, and leaves behind unless it exits in good order. It may have none.
+func (b *Browser) findSocket() string {
+	command, _ := chromedp.CallBrowser(b.ctx, browser.GetBrowserCommandLine, cdp.Empty{})
+	for _, arg := range command.Arguments {
+		if profile, ok := strings.CutPrefix(arg, "--user-data-dir="); ok {
+			socket, _ := os.Readlink(filepath.Join(profile, "SingletonSocket"))
+			return socket
+		}
+	}
+	return ""
 }
