@@ -10,6 +10,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"io"
@@ -117,7 +118,9 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	for r, err := range c.results(ctx, urls) {
 		// The lines of discover and feed are for recipes and for what the user named.
 		if err != nil && (r.URL == "" || r.Depth > 0) {
-			show.note(err.Error())
+			if !errors.Is(err, context.Canceled) {
+				show.note(err.Error())
+			}
 			continue
 		}
 		if show.result(r.State, func() { out.Print(newLine(r, err)) }); out.Err() != nil {

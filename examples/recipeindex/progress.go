@@ -91,13 +91,15 @@ func (p *progress) above(write func()) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.shown > 0 {
-		fmt.Fprintf(p.w, "\r%*s\r", p.shown+len("^C"), "")
+		fmt.Fprintf(p.w, "\r%*s\r", p.shown, "")
 		p.shown = 0
 	}
 	write()
 	if p.width != nil {
 		text := p.count() + "  " + p.latest
-		p.shown, _ = fmt.Fprint(p.w, text[:min(len(text), max(p.width()-len("^C")-1, 0))])
+		// The cursor rests at the start, so that the output of a program after us in a pipe covers the line.
+		p.shown = min(len(text), p.width()-1)
+		fmt.Fprint(p.w, text[:p.shown], "\r")
 	}
 }
 

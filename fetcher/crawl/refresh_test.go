@@ -295,11 +295,11 @@ func TestRefreshStartsOnEachEntryAsItArrives(t *testing.T) {
 		entries := make(chan crawl.Entry, 1)
 		entries <- crawl.Entry{URL: blogURL + soup}
 		for r, err := range w.index.Refresh(w.Context(), func(yield func(crawl.Entry) bool) {
-			w.must(err)
 			for e := range entries {
 				yield(e)
 			}
 		}) {
+			w.must(err)
 			if r.URL == blogURL+soup {
 				entries <- crawl.Entry{URL: blogURL + stew}
 				close(entries)
