@@ -5,16 +5,15 @@ import (
 	"sort"
 
 	"github.com/politefetch/politefetch/extract"
-	"github.com/politefetch/politefetch/internal/hours"
 )
 
 // attach gives each phone and each set of hours in a page's text to the place
 // that it speaks of. marked is the one place in the page's markup, if any.
 func (s *survey) attach(p *page, marked *place) {
-	l := layout{page: p, survey: s, fallback: marked}
-	l.anchors = slices.DeleteFunc(slices.Clone(p.addresses), func(a *addressFind) bool { return a.place == nil && !a.foreign })
-	if len(s.places) > 1 && len(s.places) <= maxNamed {
-		l.labels = placeLabels(s.places)
+	l := layout{page: p, survey: s, subject: marked}
+	l.anchors = slices.DeleteFunc(slices.Clone(p.addresses), func(a *addressFind) bool { return a.place == nil && a.role < otherDoor })
+	if h1 := slices.IndexFunc(p.lines, func(l extract.Block) bool { return l.Heading == 1 }); p != s.pages[0] && marked == nil {
+		l.subject = l.namedIn(head(p.line(h1), reach), head(p.url.Path, reach), head(p.doc.Title(), reach))
 	}
 
 	var spots []spot
@@ -39,7 +38,7 @@ func (s *survey) attach(p *page, marked *place) {
 	}
 	for _, f := range p.hours {
 		if owner, bonus := l.owner(f.spot, spots); owner != nil {
-			owner.hours = append(owner.hours, claim[hours.Reading]{f.Reading, p.source(textStrategy), fromText, f.score + bonus/2})
+			owner.hours = append(owner.hours, claim[schedule]{schedule{f.Reading, f.oneMeal}, p.source(textStrategy), fromText, f.score + bonus/2})
 		}
 	}
 }
@@ -47,10 +46,9 @@ func (s *survey) attach(p *page, marked *place) {
 // A layout tells whose a value is by where it stands among a page's addresses.
 type layout struct {
 	*page
-	survey   *survey
-	anchors  []*addressFind // those of places, and the foreign ones
-	labels   map[*place][][]string
-	fallback *place
+	survey  *survey
+	anchors []*addressFind // those of places, and those that bring their own phone and hours
+	subject *place         // the one that the page is about, if any
 }
 
 const (
@@ -61,38 +59,32 @@ const (
 )
 
 // owner returns the place that a value belongs to, and a bonus for standing
-// near its address. It returns nil for the value of a foreign address. peers
-// are the spots of all values of its kind, in order.
+// near its address. It returns nil for a value that goes with somebody else's
+// address. peers are the spots of all values of its kind, in order.
 func (l layout) owner(s spot, peers []spot) (*place, int) {
-	a := l.anchor(s, peers)
+	a, sure := l.anchor(s, peers)
 	near := a != nil && s.first-a.last <= nearLines && a.first-s.last <= nearLines
-	if near && a.foreign && !l.besideOwn(s, a) {
+	if near && a.place == nil {
 		return nil, 0
 	}
-	if named := l.named(s); named != nil {
+	if len(l.survey.places) == 1 {
+		return l.survey.places[0], points(near, 4)
+	}
+	if named := l.named(s); named != nil && (!sure || !near || s.from < a.from) {
 		return named, 4
 	}
 	switch {
-	case len(l.survey.places) == 1:
-		return l.survey.places[0], points(near, 4)
-	case a != nil && !a.foreign:
+	case l.subject != nil && (a == nil || !sure && s.from < l.anchors[0].from || sure && !near && a.place != l.subject):
+		return l.subject, 0
+	case a != nil && a.place != nil:
 		return a.place, points(near, 4)
-	case len(l.anchors) == 0 && l.fallback != nil:
-		return l.fallback, 0
 	}
 	return &l.survey.shared, 0
 }
 
-// besideOwn reports whether a foreign address is only a mailing address or a
-// car park that stands among the restaurant's own details, and has no phone.
-func (l layout) besideOwn(s spot, foreign *addressFind) bool {
-	label := words(l.line(foreign.first-1) + " " + l.before(foreign.spot))
-	return !isPlaceholder(foreign.Address) && !l.isCredit(foreign.spot, 0) && !officeWords.in(label) &&
-		(mailWords.in(label) || slices.Contains(label, "parking") || s.first > foreign.last+1)
-}
-
-// anchor returns the address that a value goes with, or nil if it goes with all or none.
-func (l layout) anchor(s spot, peers []spot) *addressFind {
+// anchor returns the address that a value goes with, or nil if it goes with all
+// or none. It is sure if an element holds the value and that place's address alone.
+func (l layout) anchor(s spot, peers []spot) (a *addressFind, sure bool) {
 	next := sort.Search(len(l.anchors), func(i int) bool { return l.anchors[i].from >= s.from })
 	// The anchors from lo to hi lie in the smallest element around the value that has any.
 	lo, hi := next, next
@@ -108,54 +100,61 @@ func (l layout) anchor(s spot, peers []spot) *addressFind {
 			break
 		}
 	}
-	if lo == hi {
-		return nil
-	}
 	inside := l.anchors[lo:hi]
-	if !slices.ContainsFunc(inside, func(a *addressFind) bool { return a.place != inside[0].place }) {
-		if next == hi || next > lo && s.first-l.anchors[next-1].last <= l.anchors[next].first-s.last {
-			return l.anchors[next-1]
-		}
-		return l.anchors[next]
+	switch {
+	case lo == hi:
+		return nil, false
+	case slices.ContainsFunc(inside, func(a *addressFind) bool { return a.place != inside[0].place }):
+		peers = slices.DeleteFunc(slices.Clone(peers), func(o spot) bool { return !l.holds(box, o.first) })
+		return l.inOrder(s, peers, inside, next-lo), false
+	case next == hi || next > lo && s.first-l.anchors[next-1].last <= l.anchors[next].first-s.last:
+		return l.anchors[next-1], true
 	}
+	return l.anchors[next], true
+}
 
-	// Several places share the element, so only their order can tell.
-	peers = slices.DeleteFunc(slices.Clone(peers), func(o spot) bool { return !l.holds(box, o.first) })
-	first, last := inside[0], inside[len(inside)-1]
+// maxEntry is the most lines from an address to the end of its entry in a list of locations.
+const maxEntry = 24
+
+// inOrder finds a value's address where several places share an element, so
+// that only their order can tell. next is the first address after the value.
+func (l layout) inOrder(s spot, peers []spot, addresses []*addressFind, next int) *addressFind {
 	if len(peers) == 0 {
 		peers = []spot{s}
 	}
-	if next < hi && l.anchors[next].title != "" && l.anchors[next].titleLine <= s.first && l.lines[l.anchors[next].titleLine].Heading > 0 {
-		return l.anchors[next]
+	first, last := addresses[0], addresses[len(addresses)-1]
+	var below *addressFind
+	if next < len(addresses) {
+		below = addresses[next]
 	}
+	allAfter := peers[0].from > last.from
 	switch {
-	case peers[0].from > last.from && len(peers) == len(inside) && len(peers) > 1:
+	case below != nil && below.title != "" && below.titleLine <= s.first && below.titleLine < below.first && l.lines[below.titleLine].Heading > 0:
+		return below
+	case allAfter && len(peers) == len(addresses):
 		// A row of addresses, and a row of values under it.
 		if i := slices.Index(peers, s); i >= 0 {
-			return inside[i]
+			return addresses[i]
 		}
-		return nil
-	case peers[0].from > last.from && !last.foreign && !first.foreign && (s.first-last.last > 1 || l.at(s).Heading > 0):
-		return nil // one value after them all
-	case len(peers) > 1 && peers[0].from < first.from && peers[len(peers)-1].from < last.from && next < hi:
-		return l.anchors[next]
-	case next > lo && l.sameSection(l.anchors[next-1], s):
-		return l.anchors[next-1]
+	case allAfter && last.place != nil && first.place != nil && (s.first-last.last > 1 || l.lines[s.first].Heading > 0):
+		// One value after them all is for them all.
+	case len(peers) > 1 && peers[0].from < first.from && peers[len(peers)-1].from < last.from:
+		return below
+	case next > 0 && s.first-addresses[next-1].last <= maxEntry:
+		return addresses[next-1]
 	}
 	return nil
 }
-
-func (l layout) at(s spot) extract.Block { return l.lines[s.first] }
 
 func (l layout) holds(box *extract.Element, line int) bool {
 	return box.Contains(l.lines[line].Element)
 }
 
-// sameSection reports whether a value is close enough below an address to be part of its entry.
-func (l layout) sameSection(a *addressFind, s spot) bool { return s.first-a.last <= 24 }
-
 // placeLabels returns for each place the names by which the text may call it, and no other place.
 func placeLabels(places []*place) map[*place][][]string {
+	if len(places) < 2 || len(places) > maxNamed {
+		return nil
+	}
 	labels := map[*place][][]string{}
 	for _, pl := range places {
 		own := [][]string{words(pl.addresses[0].value.City), words(pl.streets[0].Name)}
@@ -179,20 +178,25 @@ func placeLabels(places []*place) map[*place][][]string {
 
 // named returns the one place that a value's own label names, as in "Lakeside: 555-0168".
 func (l layout) named(s spot) *place {
-	if l.labels == nil || l.hasAddress(s.first) {
+	if l.survey.labels == nil || l.hasAddress(s.first) {
 		return nil
 	}
 	texts := []string{l.before(s) + " " + head(l.line(s.first), shortLine)}
 	if s.from > l.start[s.first] {
 		texts[0] = tail(l.before(s), 24)
 	}
-	if above := s.first - 1; above >= 0 && len(l.line(above)) <= shortLine && !l.inAddress(above) && (!l.lines[above].Linked || l.lines[above].Heading > 0) {
+	if above := s.first - 1; above >= 0 && len(l.line(above)) <= shortLine && !l.hasAddress(above) && (!l.lines[above].Linked || l.lines[above].Heading > 0) {
 		texts = append(texts, l.line(above))
 	}
+	return l.namedIn(texts...)
+}
+
+// namedIn returns the place of the first text that names exactly one.
+func (l layout) namedIn(texts ...string) *place {
 	for _, text := range texts {
 		ws := words(text)
 		var found []*place
-		for pl, labels := range l.labels {
+		for pl, labels := range l.survey.labels {
 			if slices.ContainsFunc(labels, func(label []string) bool { return hasPhrase(ws, label) }) {
 				found = append(found, pl)
 			}
@@ -202,9 +206,4 @@ func (l layout) named(s spot) *place {
 		}
 	}
 	return nil
-}
-
-func (p *page) inAddress(line int) bool {
-	i := sort.Search(len(p.addresses), func(i int) bool { return p.addresses[i].last >= line })
-	return i < len(p.addresses) && p.addresses[i].first <= line
 }

@@ -1,16 +1,15 @@
 package restaurant
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"time"
+
+	"github.com/politefetch/politefetch/extract"
 )
 
 var (
-	parkedWords = newLexicon(`domain_is_for domain_for_sale domain_may_be domain_name_is buy_this_domain purchase_this_domain get_this_domain
-		own_this_domain acquire_this_domain about_this_domain this_domain_is this_domain_has this_domain_name this_domain_may domain_has_expired
-		domain_expired domain_parking parked_domain parked_free page_is_parked premium_domain domain_broker domain_owner domain_auction
-		domain_marketplace domain_registration renew_this_domain account_has_been account_suspended website_expired related_searches
-		dominio_esta_en dominio_en_venta este_dominio`)
 	foodWords = newLexicon(eateries, `menu menus reservations takeout take_out carryout catering chef brunch lunch dinner breakfast appetizers entrees
 		desserts cocktails wine wines beer beers happy_hour dishes sandwiches salads steak steaks oysters pasta noodles pastries espresso tea
 		dine patio burger taco wings soup soups ribs pancakes bread chocolate ice_cream drinks eat meal meals flavors tapas curry pho`)
@@ -19,80 +18,101 @@ var (
 	otherTrades = newLexicon(`dentist dental orthodontics attorney attorneys law_firm lawyer plumbing plumber hvac roofing insurance realtor
 		real_estate realty mortgage clinic patients physician chiropractic veterinary salon barbershop auto_repair dealership church worship
 		ministries university admissions elementary library fitness accounting equipment supplies consulting contractor pharmacy hardware`)
+	roundUp    = regexp.MustCompile(`(?i)^(?:the )?(?:\d+ (?:best|top|essential)|top \d+|best \d+) `)
+	menuWords  = newLexicon("menu menus reservations")
 	pressWords = newLexicon("advertise advertising editorial newsroom obituaries subscriber_services forums add_your_business claim_your_business write_a_review recipes")
 )
 
-// doubt returns the reason to think that the pages are no restaurant's, or "".
-func (s *survey) doubt(r *Restaurant) string {
-	home := s.pages[0]
-	var hasAddress, hasPhone, shownHours, markedEatery, markedPlace bool
+// evidence is what speaks for and against the pages being a restaurant's.
+type evidence struct {
+	address, phone, hours bool // hours only in the text: plug-ins put them in any site's markup
+	officeHours           bool // they end by six, and leave out Saturday
+	markedEatery          bool // markup calls it a restaurant or the like
+	markedPlace           bool // and gives an address or a phone
+	offers                bool // it links to an ordering or booking service
+	menuLink              bool
+	named                 bool // its title or name says "grill" or the like
+	otherTitle            bool // or "dental" or the like
+
+	food, vendor, trade, press map[string]bool // the telling words found
+}
+
+func (s *survey) weigh(r *Restaurant) evidence {
+	e := evidence{food: map[string]bool{}, vendor: map[string]bool{}, trade: map[string]bool{}, press: map[string]bool{}}
 	for _, l := range r.Locations {
-		hasAddress, hasPhone = hasAddress || l.Street != "", hasPhone || l.Phone != ""
+		e.address, e.phone = e.address || l.Country != "" || l.City != "", e.phone || l.Phone != ""
 	}
-	for _, p := range s.pages {
-		shownHours = shownHours || len(p.hours) > 0
-		for _, b := range p.businesses {
-			if b.kind == usersOwn {
-				return ""
-			}
-			markedEatery = markedEatery || b.kind == eatery
-			markedPlace = markedPlace || b.kind == eatery && (b.address.Street != "" || b.phone != "")
-		}
-	}
-	if home.isParked() {
-		return "the domain is parked or for sale"
-	}
-
-	title := words(head(home.doc.Title(), 3*reach) + " " + r.Name)
-	summary := words(head(r.Description, 400))
-	food, vendor, trade, press := map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}
-	for _, ws := range [][]string{title, summary} {
-		foodWords.collect(ws, food)
-		vendorWords.collect(ws, vendor)
-		otherTrades.collect(ws, trade)
-	}
-	links := home.doc.Links()
-	for _, l := range links[:min(len(links), maxFinds)] {
-		if len(l.Text) <= 30 {
-			ws := words(l.Text)
-			vendorWords.collect(ws, vendor)
-			otherTrades.collect(ws, trade)
-			pressWords.collect(ws, press)
-		}
-	}
-	switch {
-	case len(vendor) >= 3 || len(vendor) == 2 && !shownHours && !markedPlace:
-		return "it is a vendor's site"
-	case markedPlace && len(press) < 2:
-		return ""
-	case home.isEditorial() && !(shownHours && hasAddress && len(press) == 0), len(press) >= 2 && (!shownHours || len(r.Locations) != 1):
-		return "it is an article, a recipe or a directory"
-	}
-
-	for _, p := range s.pages {
-		ws := words(head(p.text, 2000) + " " + tail(p.text[min(len(p.text), 2000):], 500))
-		foodWords.collect(ws, food)
-		if p == home {
-			otherTrades.collect(ws, trade)
-		}
-		if len(food) >= 8 {
-			break
-		}
-	}
-	delete(food, "menu") // every site has one, to find its way by
-	named := foodNouns.in(title) || markedEatery
-	offers := slices.ContainsFunc(slices.Concat(r.Links.Ordering, r.Links.Reservations), func(link string) bool {
+	e.offers = slices.ContainsFunc(slices.Concat(r.Links.Ordering, r.Links.Reservations), func(link string) bool {
 		_, known := classify(link, "")
 		return known
 	})
-	evidence := len(food) + points(named, 2) + points(offers, 3) - 2*len(trade)
+	home := s.pages[0]
+	title := words(head(home.doc.Title(), 3*reach) + " " + r.Name)
+	e.named, e.otherTitle = foodNouns.in(title), otherTrades.in(title)
+	about := slices.Concat(title, words(head(r.Description, 400)))
+	foodWords.collect(about, e.food)
+	vendorWords.collect(about, e.vendor)
+
+	links := home.doc.Links()
+	for _, l := range links[:min(len(links), maxFinds)] {
+		if len(l.Text) > 30 {
+			continue
+		}
+		if ws := words(l.Text); !isCredit(ws) {
+			vendorWords.collect(ws, e.vendor)
+			otherTrades.collect(ws, e.trade)
+			pressWords.collect(ws, e.press)
+			e.menuLink = e.menuLink || menuWords.in(ws) && !strings.Contains(l.URL, "#") && l.URL != home.doc.URL()
+		}
+	}
+	for i, p := range s.pages {
+		for _, f := range p.hours {
+			e.hours = true
+			e.officeHours = e.officeHours || len(f.Week[time.Saturday]) == 0 && len(f.Week[time.Monday]) == 1 && f.Week[time.Monday][0].Closes <= 18*60
+		}
+		for _, b := range p.businesses {
+			e.markedEatery = e.markedEatery || b.kind == eatery
+			e.markedPlace = e.markedPlace || b.kind == eatery && (b.address.Street != "" || b.phone != "")
+		}
+		if i == 0 || len(e.food) < 8 {
+			ws := words(head(p.text, 3000) + " " + tail(p.text[min(len(p.text), 3000):], 500))
+			foodWords.collect(ws, e.food)
+			otherTrades.collect(ws, e.trade)
+		}
+	}
+	delete(e.food, "menu") // every site has one, to find its way by
+	return e
+}
+
+// doubt returns the reason to think that the pages are no restaurant's, or "".
+func (s *survey) doubt(r *Restaurant) string {
+	for _, p := range s.pages {
+		if slices.ContainsFunc(p.businesses, func(b business) bool { return b.kind == usersOwn }) {
+			return ""
+		}
+	}
+	home := s.pages[0]
+	if home.isParked() {
+		return "the domain is parked or for sale"
+	}
+	e := s.weigh(r)
+	storefront := e.address && e.hours && len(r.Locations) == 1
 	switch {
-	case otherTrades.in(title) && len(food) < 6:
-	case hasAddress && shownHours && evidence >= 0, hasAddress && hasPhone && evidence >= 1, hasAddress && evidence >= 2:
+	case len(e.vendor) >= 3 || len(e.vendor) == 2 && !e.hours && !e.markedPlace && !e.offers:
+		return "it is a vendor's site"
+	case len(e.press) >= 2 && (!storefront || !e.menuLink), roundUp.MatchString(head(home.doc.Title(), reach)),
+		!e.markedPlace && !storefront && home.isEditorial(e.menuLink):
+		return "it is an article, a recipe or a directory"
+	case e.markedPlace:
 		return ""
-	case (hasPhone || shownHours) && evidence >= 3 && len(vendor) == 0, offers && evidence >= 5:
-		return ""
-	case markedEatery && r.Name != "" && len(vendor)+len(press) == 0 && len(home.text) < 8000:
+	}
+	weight := len(e.food) + points(e.named || e.markedEatery, 2) + points(e.offers, 3) + points(e.menuLink, 1) - 2*len(e.trade)
+	unopposed := len(e.vendor)+len(e.press) == 0
+	switch {
+	case e.otherTitle && len(e.food) < 6:
+	case e.address && (e.hours && weight >= 0 && !e.officeHours || e.phone && weight >= 1 || weight >= 2),
+		len(r.Locations) > 0 && weight >= 3 && (unopposed || e.hours),
+		r.Name != "" && unopposed && (weight >= 5 && (e.offers || e.menuLink) || e.markedEatery && len(home.text) < 8000):
 		return ""
 	case len(r.Locations) == 0:
 		return "it gives no address, phone or hours"
@@ -100,34 +120,14 @@ func (s *survey) doubt(r *Restaurant) string {
 	return "nothing says that it is a restaurant's"
 }
 
-// isParked reports whether a short page offers its domain for sale, or says that it has lapsed.
-func (p *page) isParked() bool {
-	if len(p.text) > 8000 {
-		return false
-	}
-	text := p.doc.Title() + "\n" + p.text
-	lower := strings.ToLower(text)
-	if !strings.Contains(lower, "domain") && !strings.Contains(lower, "dominio") && !strings.Contains(lower, "for sale") &&
-		!strings.Contains(lower, "parked") && !strings.Contains(lower, "expired") && !strings.Contains(lower, "suspended") {
-		return false
-	}
-	ws := words(head(text, 10000))
-	if parkedWords.in(ws) || slices.Contains(ws, "domain") && saleWords.in(ws) {
-		return true
-	}
-	host := words(strings.TrimPrefix(p.url.Hostname(), "www."))
-	return len(host) > 1 && (hasPhrase(ws, slices.Concat(host, []string{"is", "for", "sale"})) || hasPhrase(ws, slices.Concat(host, []string{"is", "parked"})) ||
-		hasPhrase(ws, slices.Concat(host, []string{"may", "be", "for", "sale"})) || hasPhrase(ws, slices.Concat(host, []string{"has", "expired"})))
-}
-
-var saleWords = newLexicon("for_sale an_offer buy_now buy_it parked expired lease_to_own registrar auction escrow")
-
-// isEditorial reports whether the page's markup calls it a recipe, a news story or a post.
-func (p *page) isEditorial() bool {
+// isEditorial reports whether the page is a recipe, a news story or, on a site with no menu, a long post.
+func (p *page) isEditorial(hasMenu bool) bool {
 	for _, n := range slices.Concat(p.doc.JSONLD(), p.doc.Microdata()) {
-		if n.Is("Recipe", "NewsArticle", "DiscussionForumPosting", "SoftwareApplication") || n.Is("BlogPosting") && len(p.text) > 6000 {
+		if n.Is("Recipe", "DiscussionForumPosting") || !hasMenu && (n.Is("NewsArticle", "SoftwareApplication") || n.Is("BlogPosting", "Article") && len(p.text) > 6000) {
 			return true
 		}
 	}
-	return false
+	return slices.ContainsFunc(p.lines, func(l extract.Block) bool {
+		return len(l.Text) <= len("ingredients:") && !l.Linked && strings.EqualFold(strings.TrimSuffix(l.Text, ":"), "ingredients")
+	}) && (!hasMenu || len(p.addresses) == 0)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/politefetch/politefetch/extract"
+	"github.com/politefetch/politefetch/internal/address"
 	"github.com/politefetch/politefetch/internal/site"
 )
 
@@ -53,7 +54,9 @@ var (
 		ordene pedir pedidos doordash grubhub uber_eats ubereats postmates`)
 	tableLabels = newLexicon(`reservation reservations reserve book_a_table book_table book_your_table find_a_table book_now book_online
 		reservar reserva reservas reservaciones opentable resy`)
-	mapLabels = newLexicon("map maps directions")
+	orderPaths = newLexicon("online_ordering order_online online_order s_order")
+	mapLabels  = newLexicon("map maps directions")
+	notPlaces  = newLexicon("review reviews contrib copyright terms")
 	// otherErrands are what else the ordering and booking services offer.
 	otherErrands = newLexicon(`gift gifts giftcard giftcards egift egiftcard egiftcards e_gift findcard certificate certificates loyalty reward
 		rewards rewardssignup signup sign_up marketing newsletter subscribe join job jobs career careers apply hiring merch merchandise swag
@@ -94,13 +97,15 @@ func classify(link, text string) (linkKind, bool) {
 	case known && kind == social:
 		return social, isProfile(host, u)
 	case known && kind == maps, host == "g.page", len(path) > 0 && path[0] == "maps" && (strings.HasPrefix(host, "google.") || host == "goo.gl" || host == "bing.com"):
-		return maps, somewhere && !slices.Contains(label, "review") && !slices.Contains(label, "reviews") && !slices.Contains(path, "review") && !slices.Contains(path, "contrib")
+		return maps, somewhere && !notPlaces.in(label) && !notPlaces.in(words(head(u.Path, 24))) && !strings.HasSuffix(u.Path, "/review")
 	}
 	subdomain, _, _ := strings.Cut(host, ".")
 	if otherErrands.in(label) && (!orderLabels.in(label) && !tableLabels.in(label) || len(label) <= 4) || otherErrands.entries[subdomain] || isErrand(u.Path) {
 		return 0, false
 	}
 	switch {
+	case known && kind == reservations && orderLabels.in(label) && !tableLabels.in(label):
+		return ordering, true
 	case known:
 		_, bare := services[host]
 		return kind, somewhere || !bare
@@ -108,23 +113,25 @@ func classify(link, text string) (linkKind, bool) {
 		label = nil // a sentence that happens to have the word
 	}
 	switch {
-	case tableLabels.in(label):
+	case tableLabels.in(label) && !slices.Contains(label[1:], "reserve"), hasPhrase(label, []string{"reserve", "a"}), hasPhrase(label, []string{"to", "reserve"}):
 		return reservations, true
 	case orderLabels.in(label):
-		return ordering, true
+		return ordering, !slices.Contains(label, "book")
+	case len(address.Find(head(text, 2*reach), 1)) > 0 && (host == "g.co" || host == "goo.gl" || host == "share.google" || strings.HasPrefix(host, "google.")):
+		return maps, true
 	case mapLabels.in(label) && !slices.Contains(label, "site") && (len(label) <= 3 || slices.Contains(label, "directions")):
 		return maps, true
 	case subdomain == "reserve" || subdomain == "reservations" || host == "yelp.com" && len(path) > 1 && path[0] == "reservations":
 		return reservations, true
 	}
 	return ordering, subdomain == "order" || subdomain == "ordering" || subdomain == "orders" ||
-		host == "toasttab.com" && len(path) > 0 || host == "clover.com" && slices.Contains(path, "ordering")
+		host == "toasttab.com" && len(path) > 0 || orderPaths.in(path)
 }
 
 // isErrand reports whether a part of a path, taken whole, is about gift cards, jobs or the like.
 func isErrand(path string) bool {
 	for part := range strings.SplitSeq(path, "/") {
-		if ws := words(part); len(ws) > 0 && len(ws) <= 3 && otherErrands.at(ws) != "" {
+		if ws := words(part); len(ws) > 0 && otherErrands.at(ws) != "" && (len(ws) == 1 || len(ws) <= 3 && (strings.Contains(part, "gift") || otherErrands.covers(ws))) {
 			return true
 		}
 	}
@@ -193,7 +200,7 @@ func (s *survey) collectLinks(r *Restaurant) {
 	markup(func(b business, _ link) bool { return b.kind == usersOwn })
 	for _, p := range s.pages {
 		own := p.url.Scheme + "://" + p.url.Host + "/"
-		for _, l := range p.doc.Links() {
+		for _, l := range linksOf(p.doc) {
 			// Most links stay on the site, and only their text can make them of interest.
 			if strings.HasPrefix(l.URL, own) && (len(l.Text) > shortLine || strings.Contains(l.URL, "#") || !errandLabels.in(words(l.Text))) {
 				continue
@@ -215,13 +222,12 @@ var errandLabels = newLexicon("order ordering reservation reservations reserve b
 // isMention reports whether a link to a profile is somebody else's: one in a
 // credit or in running text, which has nothing of the restaurant's name.
 func (p *page) isMention(e *extract.Element, profile, name string) bool {
-	around := e.Parent.Text()
-	if len(around) > 4*reach {
-		around = head(around, 4*reach)
+	if e.Text() == "" {
+		return false
 	}
-	ws := words(around)
-	inProse := e.Parent.Tag == "p" && e.Text() != "" && len(ws) > 12 && !slices.Contains(ws, "follow") && !slices.Contains(ws, "us")
-	if !inProse && (len(ws) > 12 || e.Text() == "" || !creditWords.in(ws)) {
+	ws := words(head(p.line(p.lineOf(e)), 4*reach))
+	inProse := e.Parent.Tag == "p" && len(ws) > 12 && !slices.Contains(ws, "follow") && !slices.Contains(ws, "us")
+	if !inProse && (len(ws) > 12 || !isCredit(ws)) {
 		return false
 	}
 	handle := strings.Join(words(profile), "")

@@ -27,9 +27,10 @@ func (s *survey) locations() []Location {
 	ownPhones := slices.ContainsFunc(s.places, func(pl *place) bool { return len(pl.phones) > 0 })
 	ownHours := slices.ContainsFunc(s.places, func(pl *place) bool { return len(pl.hours) > 0 })
 	onePhone := !slices.ContainsFunc(s.shared.phones, func(c claim[string]) bool { return c.value != s.shared.phones[0].value })
-	oneWeek := !slices.ContainsFunc(s.shared.hours, func(c claim[hours.Reading]) bool {
+	oneWeek := !slices.ContainsFunc(s.shared.hours, func(c claim[schedule]) bool {
 		return conflicts(&c.value.Week, &s.shared.hours[0].value.Week) > 0
 	})
+	s.discountCommonPhones()
 	locations := make([]Location, len(s.places))
 	for i, pl := range s.places {
 		if !ownPhones && onePhone {
@@ -46,11 +47,35 @@ func (s *survey) locations() []Location {
 	return locations
 }
 
+// discountCommonPhones puts a number that stands beside every address, as one
+// in a site's header does, behind a place's own.
+func (s *survey) discountCommonPhones() {
+	first, common := map[string]*place{}, map[string]bool{}
+	for _, pl := range s.places {
+		for _, c := range pl.phones {
+			if first[c.value] == nil {
+				first[c.value] = pl
+			}
+			common[c.value] = common[c.value] || first[c.value] != pl
+		}
+	}
+	for _, pl := range s.places {
+		if slices.ContainsFunc(pl.phones, func(c claim[string]) bool { return !common[c.value] && c.score >= 0 }) {
+			for i, c := range pl.phones {
+				pl.phones[i].score -= points(common[c.value], sideLine)
+			}
+		}
+	}
+}
+
 func (pl *place) settle() Location {
 	l := Location{Sources: map[string]Source{}}
 	pl.settleAddress(&l)
 	if c, ok := pl.phone(); ok {
 		l.Phone, l.Sources["phone"] = c.value, c.source
+	}
+	if l.Street != "" && l.Region+l.PostalCode+l.Phone != "" {
+		l.Country = "US"
 	}
 	pl.settleHours(&l)
 	return l
@@ -72,12 +97,11 @@ func (pl *place) settleAddress(l *Location) {
 				*part.field, l.Sources[part.key] = strings.Clone(part.value), c.source
 			}
 		}
-		l.Country = "US"
 	}
 	// A suite that only one of the spellings gives is still the suite.
 	if street := address.ParseStreet(l.Street); street.Unit == "" && len(claims) > 0 && claims[0].rank != fromUser {
 		for _, c := range claims[1:min(len(claims), maxNamesakes)] {
-			if other := address.ParseStreet(c.value.Street); other.Unit != "" && other.Same(street) && c.rank == claims[0].rank {
+			if other := address.ParseStreet(c.value.Street); other.Unit != "" && other.Same(street) {
 				l.Street, l.Sources["street"] = strings.Clone(c.value.Street), c.source
 				break
 			}
@@ -117,30 +141,64 @@ func conflicts(a, b *hours.Week) int {
 	return n
 }
 
+// within reports whether all the time that one week is open, the other is too.
+func within(part, whole *hours.Week) bool {
+	for day, spans := range part {
+		for _, s := range spans {
+			if !slices.ContainsFunc(whole[day], func(w hours.Span) bool { return w.Opens <= s.Opens && s.Closes <= w.Closes }) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// leadingHours returns the claims with the one to start from first. A meal's or
+// the kitchen's hours give way to a week that takes them in.
+func (pl *place) leadingHours() []claim[schedule] {
+	claims := best(slices.Clone(pl.hours))
+	i := slices.IndexFunc(claims, func(c claim[schedule]) bool { return !c.value.oneMeal })
+	if i < 0 {
+		return nil
+	}
+	if first := claims[i].value; first.Meals && first.Week.Longest() <= 6*60 || first.Partial {
+		if j := slices.IndexFunc(claims, func(c claim[schedule]) bool {
+			return !c.value.Meals && !c.value.Partial && within(&first.Week, &c.value.Week)
+		}); j >= 0 {
+			i = j
+		}
+	}
+	first := claims[i]
+	return slices.Insert(slices.Delete(claims, i, i+1), 0, first)
+}
+
 // settleHours starts from the most trusted week. Other meals add to it, and
 // other weeks fill the days that it omits, unless they contradict it.
 func (pl *place) settleHours(l *Location) {
-	claims := best(pl.hours)
-	if len(claims) == 0 {
-		return
-	}
-	first := claims[0]
+	claims := pl.leadingHours()
 	var w hours.Week
 	var disputed [7]bool
 	for _, c := range claims {
-		other := &c.value.Week
-		clash := conflicts(&w, other) > 0
-		for day, spans := range other {
+		first := claims[0]
+		clash := conflicts(&w, &c.value.Week) > 0
+		meal := c.rank == fromText && first.rank == fromText && c.value.Meals && c.source == first.source
+		fills := (!c.value.Partial || first.value.Partial) && (!c.value.oneMeal && !clash || meal && first.value.Meals)
+		for day, spans := range c.value.Week {
 			switch {
 			case spans == nil:
-			case c.rank == first.rank && c.value.Seasonal && first.value.Seasonal && w[day] != nil && !slices.Equal(w[day], spans):
-				disputed[day] = true // summer's or winter's: we do not know which is now
-			case c.rank == fromText && first.value.Meals && c.value.Meals && len(w[day]) > 0 && !overlap(w[day], spans):
-				for _, s := range spans {
-					w.Add(day, s)
+			case w[day] == nil:
+				if fills {
+					w[day], l.Sources[dayKey(time.Weekday(day))] = spans, c.source
 				}
-			case w[day] == nil && (!c.value.Partial || first.value.Partial) && (!clash || c.value.Meals && first.value.Meals || c.rank < first.rank && w.Known() <= 3):
-				w[day], l.Sources[dayKey(time.Weekday(day))] = spans, c.source
+			case c.rank == first.rank && c.value.Seasonal && first.value.Seasonal:
+				// Summer's or winter's: the page does not say which is now.
+				disputed[day] = disputed[day] || !slices.Equal(w[day], spans)
+			case meal && len(w[day]) > 0:
+				for _, s := range spans {
+					if !slices.ContainsFunc(w[day], s.Overlaps) {
+						w.Add(day, s)
+					}
+				}
 			}
 		}
 	}
@@ -151,8 +209,4 @@ func (pl *place) settleHours(l *Location) {
 		}
 	}
 	l.Hours = fromWeek(w)
-}
-
-func overlap(a, b []hours.Span) bool {
-	return slices.ContainsFunc(a, func(s hours.Span) bool { return slices.ContainsFunc(b, s.Overlaps) })
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/politefetch/politefetch/extract"
 	"github.com/politefetch/politefetch/internal/address"
-	"github.com/politefetch/politefetch/internal/hours"
 	"github.com/politefetch/politefetch/internal/phone"
 )
 
@@ -26,8 +25,11 @@ var othersProperties = []string{"creator", "author", "provider", "sponsor", "per
 
 // readMarkup is the strategy for JSON-LD and for microdata, which share their vocabulary.
 func (p *page) readMarkup(nodes []extract.Node, strategy string) {
-	others := map[extract.Node]bool{}
+	others, held := map[extract.Node]bool{}, map[extract.Node]bool{}
 	for _, n := range nodes {
+		for a := range n.All("address") {
+			held[a] = true
+		}
 		for _, property := range othersProperties {
 			others[n.Get(property)] = true
 		}
@@ -38,19 +40,22 @@ func (p *page) readMarkup(nodes []extract.Node, strategy string) {
 	found := len(p.businesses)
 	for _, n := range nodes {
 		kind, ok := kindOf(n)
+		if strategy == "microdata" && n.Is("PostalAddress") && !held[n] && !others[n] {
+			kind, ok = organization, true
+		}
 		if !ok || others[n] && kind < eatery || others[n] && !n.Get("telephone").Exists() && !n.Get("servesCuisine").Exists() {
 			continue
 		}
 		b := business{
-			source: p.source(strategy), kind: kind, name: n.Get("name").Text(), description: n.Get("description").Text(),
+			source: p.source(strategy), kind: kind, name: textOf(n.Get("name")), description: textOf(n.Get("description")),
 			week: markupHours(n, time.Now()), links: markupLinks(n),
 		}
 		if b.name == "" {
-			b.name = n.Get("legalName").Text()
+			b.name = textOf(n.Get("legalName"))
 		}
 		for _, holder := range []extract.Node{n, n.Get("address"), n.Get("contactPoint")} {
 			if b.phone == "" {
-				b.phone = phone.Parse(head(holder.Get("telephone").Text(), reach))
+				b.phone = phone.Parse(head(textOf(holder.Get("telephone")), reach))
 			}
 		}
 		addresses := markupAddresses(n)
@@ -66,6 +71,19 @@ func (p *page) readMarkup(nodes []extract.Node, strategy string) {
 		}
 	}
 }
+
+// maxValue is longer than any name, address or description. It keeps microdata
+// whose values hold one another from costing the square of its size.
+const maxValue = 4000
+
+func linesOf(n extract.Node) []string {
+	if len(n.Raw()) > maxValue {
+		return nil
+	}
+	return n.Lines()
+}
+
+func textOf(n extract.Node) string { return strings.Join(linesOf(n), " ") }
 
 func kindOf(n extract.Node) (businessKind, bool) {
 	for kind := eatery; kind >= webSite; kind-- {
@@ -96,18 +114,18 @@ func markupAddresses(n extract.Node) []address.Address {
 // markupAddress reads a PostalAddress, whose street often holds the whole address, or a plain text.
 func markupAddress(n extract.Node) (address.Address, bool) {
 	if !n.IsItem() {
-		return address.Parse(strings.Join(n.Lines(), "\n"))
+		return address.Parse(strings.Join(linesOf(n), "\n"))
 	}
-	street := strings.Join(n.Get("streetAddress").Lines(), ", ")
+	street := strings.Join(linesOf(n.Get("streetAddress")), ", ")
 	country := n.Get("addressCountry")
 	if country.IsItem() {
 		country = country.Get("name")
 	}
-	if street == "" || len(street) > 200 || !unitedStates.covers(words(head(country.Text(), reach))) {
+	if street == "" || len(street) > 200 || !unitedStates.covers(words(head(textOf(country), reach))) {
 		return address.Address{}, false
 	}
 	a, ok := address.Parse(street)
-	city := n.Get("addressLocality").Text()
+	city := textOf(n.Get("addressLocality"))
 	if a.Region == "" && a.PostalCode == "" && (a.City == "" || city != "" && !address.SameCity(a.City, city)) {
 		// A pier or a corner has no house number, and is an address all the same.
 		ok = ok || city != "" && !mailWords.in(words(street))
@@ -117,10 +135,10 @@ func markupAddress(n extract.Node) (address.Address, bool) {
 	if city != "" {
 		a.City = city
 	}
-	if region := address.Region(n.Get("addressRegion").Text() + state); region != "" {
+	if region := address.Region(textOf(n.Get("addressRegion")) + state); region != "" {
 		a.Region = region
 	}
-	if code := postalCode(n.Get("postalCode").Text()); code != "" {
+	if code := postalCode(textOf(n.Get("postalCode"))); code != "" {
 		a.PostalCode = code
 	}
 	return a, ok
@@ -140,87 +158,6 @@ func postalCode(text string) string {
 		return digits[:5] + "-" + digits[5:]
 	}
 	return ""
-}
-
-// maxEntries is far more entries than any week of hours has.
-const maxEntries = 100
-
-func markupHours(n extract.Node, now time.Time) hours.Week {
-	w := specifiedHours(n, now)
-	if w.Known() == 0 {
-		var lines []string
-		for value := range n.All("openingHours") {
-			if lines = append(lines, value.Lines()...); len(lines) > maxEntries {
-				break
-			}
-		}
-		w = hours.Read(strings.ReplaceAll(strings.Join(lines, "\n"), "00:00-00:00", "closed")).Week
-	}
-	// Plug-ins for search engines ship with nine to five on all seven days.
-	if w.Open() == 0 || !slices.ContainsFunc(w[:], func(day []hours.Span) bool {
-		return !slices.Equal(day, []hours.Span{{Opens: 9 * 60, Closes: 17 * 60}})
-	}) {
-		return hours.Week{}
-	}
-	return w
-}
-
-var offerWords = newLexicon("happy_hour holiday delivery takeout pickup office")
-
-// specifiedHours reads openingHoursSpecification. A season that is under way
-// takes the place of the usual hours; one that is not, or a holiday, is ignored.
-func specifiedHours(n extract.Node, now time.Time) hours.Week {
-	var usual, season hours.Week
-	count := 0
-	for spec := range n.All("openingHoursSpecification") {
-		if count++; count > maxEntries {
-			break
-		}
-		from, hasFrom := date(spec.Get("validFrom"))
-		through, hasEnd := date(spec.Get("validThrough"))
-		span, ok := hours.Between(spec.Get("opens").Text(), spec.Get("closes").Text())
-		if !ok || hasFrom && from.After(now) || hasEnd && through.AddDate(0, 0, 1).Before(now) ||
-			hasFrom && hasEnd && through.Before(from.AddDate(0, 0, 14)) || offerWords.in(words(head(spec.Get("name").Text(), reach))) {
-			continue
-		}
-		w := &usual
-		if hasEnd {
-			w = &season
-		}
-		for _, day := range specifiedDays(spec) {
-			if span.Opens == span.Closes {
-				w.Close(day)
-			} else {
-				w.Add(day, span)
-			}
-		}
-	}
-	for day, spans := range season {
-		if spans != nil {
-			usual[day] = spans
-		}
-	}
-	return usual
-}
-
-func specifiedDays(spec extract.Node) []int {
-	var names []string
-	for day := range spec.All("dayOfWeek") {
-		name := day.Text() + day.Get("@id").Raw() + day.Get("name").Text()
-		if names = append(names, head(name[strings.LastIndexAny(name, "/#")+1:], reach)); len(names) > 7 {
-			break
-		}
-	}
-	return hours.Days(strings.Join(names, ", "))
-}
-
-func date(n extract.Node) (time.Time, bool) {
-	for _, layout := range []string{time.DateOnly, "2006-1-2", "1/2/2006"} {
-		if t, err := time.Parse(layout, head(n.Raw(), len(time.DateOnly))); err == nil {
-			return t, true
-		}
-	}
-	return time.Time{}, false
 }
 
 func markupLinks(n extract.Node) []link {

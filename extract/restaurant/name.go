@@ -1,13 +1,11 @@
 package restaurant
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/politefetch/politefetch/internal/address"
-	"github.com/politefetch/politefetch/internal/site"
 )
 
 // A witness is a part of a page that tends to hold the name. Each votes once for a spelling.
@@ -25,49 +23,23 @@ const (
 	byHeading
 	byWelcome
 	byAddress
+	byDomain
 	witnesses
 )
 
 var votes = [witnesses]int{
 	byEatery: 10, byFirm: 6, byWebSite: 2, bySiteName: 5, byTitle: 5, byInnerTitle: 2,
-	byCopyright: 5, byLogo: 3, byHeading: 3, byWelcome: 2, byAddress: 2,
+	byCopyright: 5, byLogo: 3, byHeading: 3, byWelcome: 2, byAddress: 2, byDomain: 3,
 }
-
-const (
-	cuisines = `american italian mexican chinese japanese thai indian vietnamese korean french greek mediterranean spanish cajun southern
-		caribbean jamaican cuban peruvian lebanese turkish ethiopian asian latin irish german hawaiian persian vegan vegetarian halal kosher
-		tex_mex mexicano mexicana italiano italiana`
-	eateries = `restaurant restaurants restaurante ristorante trattoria osteria pizzeria taqueria cantina bistro brasserie cafe caffe coffee
-		bakery bar pub gastropub tavern grill grille diner deli eatery kitchen steakhouse smokehouse brewery brewing taproom saloon izakaya
-		cuisine food pizza sushi bbq barbecue seafood tacos burgers ramen dining cocina comida creamery winery`
-	pageNames = `home homepage page main index welcome contact about menu menus location locations hours directions us our story gallery
-		reservations order online ordering catering events official site website web untitled null undefined default logo image icon header
-		footer my blog wordpress visit find info faq inicio contacto skip content wix com mysite new png jpg svg`
-)
-
-var (
-	// genericWords alone make a slogan or a page's name, not a restaurant's.
-	genericWords = newLexicon(cuisines, eateries, pageNames, `the a an and in of at on near to for me best top authentic fresh fine
-		casual modern local family owned traditional classic great good delicious award winning breakfast brunch lunch dinner drinks
-		cocktails wine beer craft takeout take out delivery downtown usa de y en`)
-	foodNouns   = newLexicon(eateries)
-	nameFillers = newLexicon("the and restaurant restaurants llc inc co")
-	sloganWords = newLexicon("best near serving authentic voted located is are we your you our enjoy experience discover since in")
-
-	separators = regexp.MustCompile(`\s*[|•·»«›—~]+\s*|(?:^|\s+)(?:[-–/>]+|::)(?:\s+|$)|:\s+|\s*[()]\s*`)
-	greeting   = regexp.MustCompile(`(?i)^(?:welcome to|bienvenidos? a|contact|about|visit|home of|logo (?:of|for))\s+`)
-	trailer    = regexp.MustCompile(`(?i)(?:[\s,]+(?:llc|l\.l\.c|inc|ltd|corp|logo(?: .*)?|home ?page|home|online ordering|official (?:web)?site|website)\.?|[\s!®™,*]+)+$`)
-	notice     = regexp.MustCompile(`(?i)^(?:copyright|©|\(c\)|(?:19|20)\d\d\b|all rights reserved|by\b|[\s,.–-])+`)
-	noticeEnd  = regexp.MustCompile(`(?i)\s*(?:all rights|todos los|powered by|proudly|designed|website|site by|privacy|\b(?:19|20)\d\d\b|[.,] |\.$).*`)
-)
 
 // A candidate is one name, however it is spelled.
 type candidate struct {
-	text   string
-	source Source
-	words  []string // without fillers
-	by     [witnesses]bool
-	weight int // of the witness whose spelling is kept
+	text    string
+	source  Source
+	words   []string // without fillers
+	by      [witnesses]bool
+	generic bool // "Thai Kitchen" is a name only if more than titles say so
+	weight  int  // of the witness whose spelling is kept
 }
 
 func (c *candidate) votes() (n int) {
@@ -86,10 +58,6 @@ type ballot struct {
 	domain     string // "junipertable" for www.juniper-table.example
 }
 
-func nameWords(name string) []string {
-	return slices.DeleteFunc(words(name), func(w string) bool { return nameFillers.entries[w] })
-}
-
 // name picks the name that most parts of the site agree on.
 func (s *survey) name(r *Restaurant) {
 	b := ballot{domain: s.pages[0].domain()}
@@ -105,22 +73,25 @@ func (s *survey) name(r *Restaurant) {
 		}
 		b.hear(p, i == 0)
 	}
-	var winner *candidate
-	top := 0
-	for _, c := range b.candidates {
-		if score := b.score(c); score > top {
-			winner, top = c, score
-		}
+	winner := b.winner()
+	if winner == nil || winner.votes() <= votes[byTitle]+votes[byInnerTitle] && !strings.HasPrefix(strings.Join(winner.words, ""), b.domain) ||
+		winner.text == strings.ToLower(winner.text) {
+		b.hearDomain(s.pages[0])
+		winner = b.winner()
 	}
 	if winner != nil {
 		r.Name, r.Sources["name"] = strings.Clone(winner.text), winner.source
 	}
 }
 
-// domain returns the letters and digits of the host's name, without its ending.
-func (p *page) domain() string {
-	labels := strings.Split(site.Key(p.url), ".")
-	return strings.Join(words(strings.Join(labels[:len(labels)-1], "")), "")
+func (b *ballot) winner() (winner *candidate) {
+	top := 0
+	for _, c := range b.candidates {
+		if score := b.score(c); score > top {
+			winner, top = c, score
+		}
+	}
+	return winner
 }
 
 func (b *ballot) hear(p *page, home bool) {
@@ -147,13 +118,15 @@ func (b *ballot) hear(p *page, home bool) {
 	b.add(p.doc.Meta("og:title"), title, text)
 	b.add(p.logo(), byLogo, text)
 
-	headings := 0
+	headings, notices := 0, 0
 	for i, l := range p.lines {
 		switch {
-		case len(l.Text) > 3*reach:
+		case len(l.Text) > 3*reach || notices > 16:
 		case strings.Contains(l.Text, "©") || strings.Contains(l.Text, "opyright") || strings.Contains(l.Text, "OPYRIGHT"):
+			notices++
 			b.add(owner(l.Text), byCopyright, text)
 		case len(l.Text) > 11 && strings.EqualFold(l.Text[:11], "welcome to "):
+			notices++
 			b.add(l.Text, byWelcome, text)
 		case l.Heading == 1 && headings < 2 && (home || i < 10):
 			headings++
@@ -167,38 +140,6 @@ func (b *ballot) hear(p *page, home bool) {
 	}
 }
 
-// owner returns the name in a copyright notice, which stands after the sign or else before it.
-func owner(line string) string {
-	at := strings.Index(line, "©")
-	if i := strings.Index(strings.ToLower(line), "copyright"); at < 0 || i >= 0 && i < at {
-		at = min(max(i, 0), len(line))
-	}
-	for _, text := range []string{notice.ReplaceAllString(line[at:], ""), line[:at]} {
-		if name := separators.Split(noticeEnd.ReplaceAllString(text, ""), 2)[0]; strings.TrimSpace(name) != "" {
-			return name
-		}
-	}
-	return ""
-}
-
-// logo returns the description of the first image that calls itself a logo.
-func (p *page) logo() string {
-	images := 0
-	for e := range p.doc.Root().Descendants() {
-		if e.Tag != "img" {
-			continue
-		}
-		if alt := e.Attr("alt"); alt != "" && !strings.Contains(head(alt, 200), ".png") && !strings.Contains(head(alt, 200), ".jpg") &&
-			strings.Contains(strings.ToLower(head(alt+" "+e.Attr("class")+" "+e.Parent.Attr("class")+" "+e.Attr("src"), 1000)), "logo") {
-			return alt
-		}
-		if images++; images == 8 {
-			break
-		}
-	}
-	return ""
-}
-
 // add counts a witness's vote for each part of its text that can be a name.
 func (b *ballot) add(text string, w witness, source Source) {
 	if text == "" || len(text) > 3*reach {
@@ -206,11 +147,45 @@ func (b *ballot) add(text string, w witness, source Source) {
 	}
 	for _, part := range separators.Split(text, 6) {
 		part = strings.TrimSpace(trailer.ReplaceAllString(greeting.ReplaceAllString(part, ""), ""))
+		part = b.withoutTown(part)
 		b.vote(part, w, source)
 		// "Juniper Table, a wood-fired kitchen", "Juniper Table in Austin"
 		for _, joint := range []string{", ", " in ", " is ", ". "} {
-			if first, _, ok := strings.Cut(part, joint); ok && len(first) > 3 {
+			if first, _, ok := strings.Cut(part, joint); ok && len(first) > 3 && !genericWords.covers(words(first)) {
 				b.vote(first, w, source)
+			}
+		}
+	}
+}
+
+// withoutTown takes "Austin TX" off the end of a name. A town alone stays, as it may be part of the name.
+func (b *ballot) withoutTown(name string) string {
+	cut := strings.LastIndexAny(name, " -,")
+	if cut < 0 || address.Region(name[cut+1:]) == "" {
+		return name
+	}
+	rest := strings.TrimRight(name[:cut], " -,")
+	for _, town := range b.towns {
+		if start := len(rest) - len(strings.Join(town, " ")); start > 0 && len(town) > 0 && slices.Equal(words(rest[start:]), town) {
+			rest = strings.TrimRight(rest[:start], " -,")
+			return strings.TrimSuffix(strings.TrimSuffix(rest, " in"), " of")
+		}
+	}
+	return name
+}
+
+// hearDomain looks for the words of the domain in the text, as they are written there.
+func (b *ballot) hearDomain(p *page) {
+	fields := strings.Fields(head(p.text, 4000))
+	for i, first := range fields {
+		if len(b.domain) < 4 || first[0] < 'A' || first[0] > 'Z' || !strings.Contains(head(b.domain, 4), strings.ToLower(first[:1])) {
+			continue
+		}
+		for n := min(5, len(fields)-i); n > 0; n-- {
+			if text := strings.TrimRight(strings.Join(fields[i:i+n], " "), ".,!:;"); len(text) <= shortLine && b.isDomain(nameWords(text)) &&
+				!nameFillers.entries[strings.Trim(fields[i+n-1], ".,!")] && len(words(fields[i+n-1])) > 0 {
+				b.vote(text, byDomain, p.source(textStrategy))
+				return
 			}
 		}
 	}
@@ -218,17 +193,18 @@ func (b *ballot) add(text string, w witness, source Source) {
 
 func (b *ballot) vote(text string, w witness, source Source) {
 	all := words(text)
-	if len(all) == 0 || len(all) > 8 || b.isGeneric(all) && !b.isDomain(nameWords(text)) || isHostName(text) {
+	ws := nameWords(text)
+	generic := b.isGeneric(all) && !b.isDomain(ws)
+	if len(ws) == 0 || len(all) > 8 || generic && (!foodNouns.in(all) || len(ws) < 2) || isHostName(text) || draftSite.MatchString(text) {
 		return
 	}
-	ws := nameWords(text)
 	key := strings.Join(ws, "")
 	i := slices.IndexFunc(b.candidates, func(c *candidate) bool { return strings.Join(c.words, "") == key })
 	if i < 0 {
 		if len(b.candidates) == maxCandidates {
 			return
 		}
-		i, b.candidates = len(b.candidates), append(b.candidates, &candidate{words: ws})
+		i, b.candidates = len(b.candidates), append(b.candidates, &candidate{words: ws, generic: generic})
 	}
 	c := b.candidates[i]
 	c.by[w] = true
@@ -236,11 +212,6 @@ func (b *ballot) vote(text string, w witness, source Source) {
 	if weight := votes[w] + points(strings.ContainsFunc(text, unicode.IsLower) && strings.ContainsFunc(text, unicode.IsUpper), 20); weight > c.weight {
 		c.text, c.source, c.weight = text, source, weight
 	}
-}
-
-func isHostName(text string) bool {
-	return !strings.Contains(text, " ") && (strings.HasPrefix(text, "www.") || strings.Contains(text, "://") ||
-		slices.ContainsFunc([]string{".com", ".net", ".org", ".example"}, func(end string) bool { return strings.HasSuffix(strings.ToLower(text), end) }))
 }
 
 // isGeneric reports whether the words say only what kind of place or page it is, and where.
@@ -269,7 +240,12 @@ func (b *ballot) isDomain(ws []string) bool {
 
 // score adds to a name's own votes some of those for its longer and shorter forms, and what the domain says.
 func (b *ballot) score(c *candidate) int {
-	score := 4 * c.votes()
+	vouched := c.by[byEatery] || c.by[byFirm] || c.by[byCopyright] || c.by[byLogo] || c.by[byWelcome] ||
+		c.by[byTitle] && (c.by[byHeading] || c.by[bySiteName])
+	if c.generic && !vouched {
+		return 0
+	}
+	score := 4*c.votes() - points(c.generic, 20)
 	for _, other := range b.candidates {
 		switch {
 		case other == c:
@@ -293,34 +269,4 @@ func (b *ballot) score(c *candidate) int {
 	all := words(c.text)
 	inTown := slices.ContainsFunc(b.towns, func(town []string) bool { return hasPhrase(all, town) })
 	return max(1, score-points(sloganWords.in(all), 14)-points(inTown, 6)-points(strings.Contains(c.text, ","), 6)-4*max(0, len(all)-5))
-}
-
-// boilerplate marks a text that is not the restaurant's own account of itself.
-var boilerplate = newLexicon("just_another_wordpress lorem_ipsum cookies javascript browser all_rights subscribe newsletter im_a_paragraph privacy")
-
-// describe takes the markup's description, or the home page's summary, or its first paragraph.
-func (s *survey) describe(r *Restaurant) {
-	var claims []claim[string]
-	for i, p := range s.pages {
-		for _, b := range p.businesses {
-			if b.description != "" && (b.kind >= localBusiness || i == 0) {
-				claims = append(claims, claim[string]{b.description, b.source, b.rank(), points(i == 0, 8) + 2*int(b.kind)})
-			}
-		}
-	}
-	home := s.pages[0]
-	for _, name := range []string{"description", "og:description"} {
-		claims = append(claims, claim[string]{home.doc.Meta(name), home.source(textStrategy), fromMarkup, 11})
-	}
-	for _, l := range home.lines[:min(len(home.lines), 100)] {
-		if len(l.Text) >= 60 && !l.Linked && !l.Hidden && strings.HasSuffix(strings.TrimRight(l.Text, "!"), ".") && !mayHoldTime(l.Text) {
-			claims = append(claims, claim[string]{l.Text, home.source(textStrategy), fromMarkup, 0})
-		}
-	}
-	for _, c := range best(claims) {
-		if ws := words(head(c.value, 400)); c.rank == fromUser || len(ws) >= 3 && len(c.value) <= 2000 && !boilerplate.in(ws) {
-			r.Description, r.Sources["description"] = strings.Clone(c.value), c.source
-			return
-		}
-	}
 }

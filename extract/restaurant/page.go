@@ -2,6 +2,7 @@ package restaurant
 
 import (
 	"net/url"
+	"slices"
 	"sort"
 	"strings"
 
@@ -38,6 +39,10 @@ func newPage(doc *extract.Document) *page {
 			break
 		}
 	}
+	if slices.ContainsFunc(p.lines, isStruck) {
+		p.lines = slices.DeleteFunc(slices.Clone(p.lines), isStruck)
+	}
+	p.lines = abridge(p.lines)
 	size := 0
 	p.start = make([]int, len(p.lines))
 	for i, l := range p.lines {
@@ -53,6 +58,53 @@ func newPage(doc *extract.Document) *page {
 	return p
 }
 
+// textStrategy names the strategy that reads what a visitor sees.
+const textStrategy = "text"
+
+func (p *page) readText() {
+	p.findAddresses()
+	p.completeTowns()
+	p.findPhones()
+	p.findHours()
+}
+
+// maxText is the most text that is read from each end of a page. The longest menus have a fifth of it.
+const maxText = 256 << 10
+
+// abridge leaves out the middle of a page that has too much text.
+func abridge(lines []extract.Block) []extract.Block {
+	top, bottom := 0, len(lines)
+	for size := 0; top < bottom && size+len(lines[top].Text) <= maxText; top++ {
+		size += len(lines[top].Text) + 1
+	}
+	for size := 0; bottom > top && size+len(lines[bottom-1].Text) <= maxText; bottom-- {
+		size += len(lines[bottom-1].Text) + 1
+	}
+	if top == bottom {
+		return lines
+	}
+	return slices.Concat(lines[:top], lines[bottom:])
+}
+
+// maxLinks is the most links that are read from each end of a page.
+const maxLinks = 2000
+
+func linksOf(doc *extract.Document) []extract.Link {
+	links := doc.Links()
+	if len(links) > 2*maxLinks {
+		return slices.Concat(links[:maxLinks], links[len(links)-maxLinks:])
+	}
+	return links
+}
+
+// isStruck reports whether a line is crossed out.
+func isStruck(l extract.Block) bool {
+	struck := func(e *extract.Element) bool {
+		return e != nil && (e.Tag == "s" || e.Tag == "del" || e.Tag == "strike")
+	}
+	return struck(l.Element) || struck(l.Element.Parent)
+}
+
 func (p *page) source(strategy string) Source { return Source{p.doc.URL(), strategy} }
 
 // line returns the text of a line, or "" outside the page.
@@ -61,6 +113,12 @@ func (p *page) line(i int) string {
 		return ""
 	}
 	return p.lines[i].Text
+}
+
+// endsWithin reports whether an element that holds a line ends at most n lines above and below it.
+func (p *page) endsWithin(e *extract.Element, line, n int) bool {
+	holds := func(i int) bool { return i >= 0 && i < len(p.lines) && e.Contains(p.lines[i].Element) }
+	return !holds(line-n-1) && !holds(line+n+1)
 }
 
 // A spot is a stretch of a page's text.
@@ -94,6 +152,7 @@ type business struct {
 	phone       string
 	week        hours.Week
 	links       []link
+	place       *place
 }
 
 // A businessKind orders the types of markup by how much they say about a restaurant.

@@ -1,6 +1,7 @@
 package restaurant
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/politefetch/politefetch/internal/address"
@@ -12,12 +13,19 @@ type place struct {
 	addresses []claim[address.Address]
 	names     []claim[string]
 	phones    []claim[string]
-	hours     []claim[hours.Reading]
+	hours     []claim[schedule]
 
 	streets  []address.Street // the spellings among addresses
 	shown    int              // how often the text gives it
 	standing bool             // the text gives it as an address, not in passing
-	marked   bool             // markup gives it
+	marked   businessKind     // the most telling kind of markup that gives it, or webSite for none
+	dropped  bool
+}
+
+// A schedule is a week of hours, and how far it goes.
+type schedule struct {
+	hours.Reading
+	oneMeal bool
 }
 
 // A claim is a value that a strategy found.
@@ -61,7 +69,7 @@ func (pl *place) is(a address.Address, street address.Street) bool {
 	known := pl.addresses[0].value
 	zips := a.PostalCode != "" && known.PostalCode != ""
 	sameZIP := zips && address.SameZIP(a.PostalCode, known.PostalCode)
-	if !sameZIP && a.City != "" && known.City != "" && zips && !address.SameCity(a.City, known.City) {
+	if !sameZIP && a.City != "" && known.City != "" && (zips || a.Region != "" && known.Region != "" && a.PostalCode+known.PostalCode == "") && !address.SameCity(a.City, known.City) {
 		return false
 	}
 	return slices.ContainsFunc(pl.streets, func(s address.Street) bool {
@@ -77,14 +85,21 @@ type placeIndex map[string][]*place
 // maxNamesakes bounds the places with one house number, so that finding one stays quick.
 const maxNamesakes = 32
 
+func (index placeIndex) find(a address.Address, street address.Street) *place {
+	namesakes := index[street.Number]
+	for _, pl := range namesakes[max(0, len(namesakes)-maxNamesakes):] {
+		if pl.is(a, street) {
+			return pl
+		}
+	}
+	return nil
+}
+
+// place adds a claim to the place of its address, which may be a new one.
 func (s *survey) place(index placeIndex, c claim[address.Address]) *place {
 	street := address.ParseStreet(c.value.Street)
-	namesakes := index[street.Number]
-	namesakes = namesakes[max(0, len(namesakes)-maxNamesakes):]
-	var pl *place
-	if i := slices.IndexFunc(namesakes, func(pl *place) bool { return pl.is(c.value, street) }); i >= 0 {
-		pl = namesakes[i]
-	} else {
+	pl := index.find(c.value, street)
+	if pl == nil {
 		pl = &place{}
 		index[street.Number], s.places = append(index[street.Number], pl), append(s.places, pl)
 	}
@@ -103,51 +118,71 @@ func completeness(a address.Address) int {
 // findPlaces gathers the addresses of all pages into places, and gives each place its phones and hours.
 func (s *survey) findPlaces() {
 	index := placeIndex{}
-	marked := make([][]*place, len(s.pages))
-	for i, p := range s.pages {
+	for _, p := range s.pages {
 		for _, f := range p.addresses {
-			if f.foreign {
-				continue
-			}
-			f.place = s.place(index, claim[address.Address]{f.Address, p.source(textStrategy), fromText, completeness(f.Address) - points(f.inProse, 1)})
-			f.place.shown++
-			f.place.standing = f.place.standing || !f.inProse && (f.Region != "" || f.PostalCode != "")
-			if f.title != "" {
-				f.place.names = append(f.place.names, claim[string]{f.title, p.source(textStrategy), fromText, points(p.lines[f.titleLine].Heading > 0, 1)})
+			if f.role == ownDoor {
+				s.show(index, p, f)
 			}
 		}
-		marked[i] = make([]*place, len(p.businesses))
-		for j, b := range p.businesses {
+		for i, b := range p.businesses {
 			if b.address.Street != "" {
-				marked[i][j] = s.place(index, claim[address.Address]{b.address, b.source, b.rank(), completeness(b.address) + int(b.kind)})
-				marked[i][j].marked = true
+				pl := s.place(index, claim[address.Address]{b.address, b.source, b.rank(), completeness(b.address) + int(b.kind)})
+				p.businesses[i].place, pl.marked = pl, max(pl.marked, b.kind)
+			}
+		}
+	}
+	// A label that gave an address away was misread if the site gives it elsewhere as its own, or has no other.
+	none := len(s.places) == 0
+	for _, p := range s.pages {
+		for _, f := range p.addresses {
+			if f.role == sideDoor || f.role == otherDoor {
+				if index.find(f.Address, address.ParseStreet(f.Street)) != nil || none && len(s.places) == 0 && len(p.addresses) == 1 && f.role != sideDoor {
+					s.show(index, p, f)
+				}
 			}
 		}
 	}
 	s.dropStrays()
-	kept := make(map[*place]bool, len(s.places))
-	for _, pl := range s.places {
-		kept[pl] = true
+	for _, p := range s.pages {
+		for _, b := range p.businesses {
+			cmp.Or(b.place, &s.shared).take(b)
+		}
 	}
-	for i, p := range s.pages {
+	s.labels = placeLabels(s.places)
+	for _, p := range s.pages {
 		for _, f := range p.addresses {
-			if !kept[f.place] {
+			if f.place != nil && f.place.dropped {
 				f.place = nil
 			}
 		}
-		var only *place // the one place that the page's markup is about
-		if distinct := slices.Compact(slices.DeleteFunc(slices.Clone(marked[i]), func(pl *place) bool { return !kept[pl] })); len(distinct) == 1 {
-			only = distinct[0]
-		}
-		for j, b := range p.businesses {
-			if pl := marked[i][j]; pl != nil {
-				pl.take(b)
-			} else {
-				s.shared.take(b)
-			}
-		}
-		s.attach(p, only)
+		s.attach(p, p.markedPlace())
 	}
+}
+
+// show records that a page's text gives an address.
+func (s *survey) show(index placeIndex, p *page, f *addressFind) {
+	source := p.source(textStrategy)
+	f.place = s.place(index, claim[address.Address]{f.Address, source, fromText, completeness(f.Address) - points(f.inProse, 1)})
+	f.place.shown++
+	if !f.inProse && (f.PostalCode != "" || f.Region != "" && address.ParseStreet(f.Street).Suffix != "") {
+		f.place.standing = true
+	}
+	if f.title != "" {
+		f.place.names = append(f.place.names, claim[string]{f.title, source, fromText, points(p.lines[f.titleLine].Heading > 0, 1)})
+	}
+}
+
+// markedPlace returns the one place that a page's markup is about, or nil.
+func (p *page) markedPlace() (only *place) {
+	for _, b := range p.businesses {
+		if b.place != nil && !b.place.dropped {
+			if only != nil && only != b.place {
+				return nil
+			}
+			only = b.place
+		}
+	}
+	return only
 }
 
 func (pl *place) take(b business) {
@@ -158,14 +193,14 @@ func (pl *place) take(b business) {
 		pl.phones = append(pl.phones, claim[string]{b.phone, b.source, b.rank(), int(b.kind)})
 	}
 	if b.week.Known() > 0 {
-		pl.hours = append(pl.hours, claim[hours.Reading]{hours.Reading{Week: b.week}, b.source, b.rank(), int(b.kind)})
+		pl.hours = append(pl.hours, claim[schedule]{schedule{Reading: hours.Reading{Week: b.week}}, b.source, b.rank(), int(b.kind)})
 	}
 }
 
-// dropStrays removes a street that is only mentioned in passing, and the one
-// address of markup that the text has left behind.
+// dropStrays removes a street that is only mentioned in passing, the one address
+// of markup that the text has left behind, and the office of a firm that has restaurants.
 func (s *survey) dropStrays() {
-	var standing, marked, unmarked int
+	var standing, marked, unmarked, eateries int
 	var mostShown *place
 	listed := s.listed()
 	for _, pl := range s.places {
@@ -173,29 +208,31 @@ func (s *survey) dropStrays() {
 			mostShown = pl
 		}
 		standing += points(pl.standing, 1)
-		marked += points(pl.marked, 1)
-		unmarked += points(pl.standing && !pl.marked, 1)
+		marked += points(pl.marked > webSite, 1)
+		eateries += points(pl.marked >= localBusiness, 1)
+		unmarked += points(pl.standing && pl.marked == webSite, 1)
 	}
-	s.places = slices.DeleteFunc(s.places, func(pl *place) bool {
+	for _, pl := range s.places {
 		switch {
-		case pl.standing || best(pl.addresses)[0].rank == fromUser:
-			return false
-		case pl.marked:
-			return pl.shown == 0 && marked == 1 && unmarked > 0
+		case pl.standing || pl.marked == usersOwn:
+		case pl.marked > webSite:
+			pl.dropped = pl.shown == 0 && (marked == 1 && unmarked > 0 || pl.marked == organization && eateries > 0)
 		case standing+marked > 0:
-			return !listed[pl]
+			pl.dropped = !listed[pl]
+		default:
+			pl.dropped = !listed[pl] && (len(listed) > 0 || pl != mostShown)
 		}
-		return !listed[pl] && (len(listed) > 0 || pl != mostShown)
-	})
+	}
+	s.places = slices.DeleteFunc(s.places, func(pl *place) bool { return pl.dropped })
 }
 
 // listed returns the places that stand as entries of a list, even if without a
-// state or a ZIP code: outside prose, and with a phone or hours beside them.
+// state or a ZIP code: outside prose, and with a phone or hours just after them.
 func (s *survey) listed() map[*place]bool {
 	entries := map[*place]bool{}
 	for _, p := range s.pages {
 		for _, f := range p.addresses {
-			near := func(o spot) bool { return o.first >= f.first-1 && o.first <= f.last+2 }
+			near := func(o spot) bool { return o.from >= f.from && o.first <= f.last+2 }
 			if f.place != nil && !f.inProse && (slices.ContainsFunc(p.phones, func(o phoneFind) bool { return o.placed && near(o.spot) }) ||
 				slices.ContainsFunc(p.hours, func(o hoursFind) bool { return near(o.spot) })) {
 				entries[f.place] = true

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/politefetch/politefetch/extract"
+	"github.com/politefetch/politefetch/internal/address"
 	"github.com/politefetch/politefetch/internal/site"
 )
 
@@ -24,7 +25,8 @@ const maxBranches = 3
 type Plan struct {
 	home               *url.URL
 	seen               map[string]bool
-	contact, locations string // their keys, once chosen
+	homeLinks          map[string]bool
+	contact, locations bool // chosen already
 	branches           int
 }
 
@@ -46,22 +48,32 @@ func (pl *Plan) Next(doc *extract.Document) []string {
 	leads := pl.leads(doc)
 
 	var next []string
-	take := func(l lead) string {
-		key := pageKey(l.url)
-		pl.seen[key], next = true, append(next, l.url.String())
-		return key
+	take := func(l lead) { pl.seen[pageKey(l.url)], next = true, append(next, l.url.String()) }
+	if l, ok := pl.pick(leads, contactScore); ok && !pl.contact {
+		pl.contact = true
+		take(l)
 	}
-	if l, ok := pl.pick(leads, contactScore); ok && pl.contact == "" {
-		pl.contact = take(l)
+	if l, ok := pl.pick(leads, locationsScore); ok && !pl.locations {
+		pl.locations = true
+		take(l)
 	}
-	if l, ok := pl.pick(leads, locationsScore); ok && pl.locations == "" {
-		pl.locations = take(l)
+	if pl.branches == maxBranches || len(leads) == 0 {
+		return next
 	}
-	isBranch := branchTest(doc, leads)
+	isBranch := branchTest(doc)
+	// On a page of locations that gives no address, the links that the home page lacks are the list.
+	list := pl.homeLinks != nil && strings.HasSuffix(strings.Join(words(here.Path), " "), "locations") && len(address.Find(newPage(doc).text, 1)) == 0
 	for _, l := range leads {
-		if pl.branches < maxBranches && !pl.seen[pageKey(l.url)] && isBranch(l) {
+		listed := list && !pl.homeLinks[pageKey(l.url)] && len(l.label) <= 5 && !otherPages.covers(l.slug()) && contactScore(l) == 0
+		if pl.branches < maxBranches && !pl.seen[pageKey(l.url)] && (listed || isBranch(l)) {
 			pl.branches++
 			take(l)
+		}
+	}
+	if pl.homeLinks == nil {
+		pl.homeLinks = map[string]bool{}
+		for _, l := range leads {
+			pl.homeLinks[pageKey(l.url)] = true
 		}
 	}
 	return next
@@ -99,10 +111,15 @@ func pageKey(u *url.URL) string {
 
 var pageExtensions = []string{"", ".html", ".htm", ".shtml", ".xhtml", ".php", ".asp", ".aspx", ".jsp", ".cfm"}
 
-// isDownload reports whether a path ends in what looks like a file's extension, and not a page's.
+// isPage reports whether a path ends in no extension, or in a page's.
+func isPage(u *url.URL) bool {
+	return slices.Contains(pageExtensions, strings.ToLower(path.Ext(u.Path)))
+}
+
+// isDownload reports whether a path ends in the extension of a well-known kind of file.
 func isDownload(u *url.URL) bool {
 	ext := strings.ToLower(path.Ext(u.Path))
-	return len(ext) >= 3 && len(ext) <= 6 && !slices.Contains(pageExtensions, ext) && slices.Contains(fileExtensions, ext[1:])
+	return ext != "" && slices.Contains(fileExtensions, ext[1:])
 }
 
 var fileExtensions = strings.Fields(`pdf doc docx xls xlsx ppt pptx rtf txt csv zip gz jpg jpeg png gif webp avif svg bmp tif tiff heic ico
@@ -120,14 +137,11 @@ var (
 	otherPages = newLexicon(pageNames, "more learn read all back team shop store photos reviews faqs drinks food wine")
 )
 
-// maxLeads bounds the links of one page that are looked at.
-const maxLeads = 2000
-
 func (pl *Plan) leads(doc *extract.Document) []lead {
 	var leads []lead
-	for _, l := range doc.Links() {
+	for _, l := range linksOf(doc) {
 		u, err := url.Parse(l.URL)
-		if err != nil || len(l.URL) > 2048 || !pl.onSite(u) || isDownload(u) || l.Element.HasAttr("download") {
+		if err != nil || len(l.URL) > 2048 || !pl.onSite(u) || !isPage(u) || l.Element.HasAttr("download") {
 			continue
 		}
 		u.Fragment, u.RawFragment = "", ""
@@ -145,9 +159,7 @@ func (pl *Plan) leads(doc *extract.Document) []lead {
 		if slices.ContainsFunc(ld.parts, barred) || len(ld.label) <= 4 && barred(ld.label) || offLimits.in(words(u.RawQuery)) {
 			continue
 		}
-		if leads = append(leads, ld); len(leads) == maxLeads {
-			break
-		}
+		leads = append(leads, ld)
 	}
 	return leads
 }
@@ -195,13 +207,13 @@ func (l lead) inBranchFolder() bool {
 // branchTest returns a test for the links of a page that lead to a single
 // location: those in a folder of locations, those called "Lakeside location",
 // and those that bear the town or the heading of one of several addresses.
-func branchTest(doc *extract.Document, leads []lead) func(lead) bool {
+func branchTest(doc *extract.Document) func(lead) bool {
 	p := newPage(doc)
 	p.findAddresses()
 	var names [][]string
 	streets := map[string]bool{}
 	for _, a := range p.addresses[:min(len(p.addresses), maxNamed)] {
-		if !a.foreign {
+		if a.role == ownDoor {
 			streets[strings.Join(words(a.Street)[:1], "")] = true
 			names = append(names, words(a.City), words(a.title))
 		}
@@ -209,13 +221,13 @@ func branchTest(doc *extract.Document, leads []lead) func(lead) bool {
 	if len(streets) < 2 {
 		names = nil
 	}
-	menus := locationMenus(leads, doc)
+	menus := locationMenus(doc)
 	return func(l lead) bool {
 		slug := l.slug()
 		if len(slug) == 0 || otherPages.covers(slug) || contactScore(l) > 0 && !l.inBranchFolder() {
 			return false
 		}
-		return l.inBranchFolder() || len(slug) <= 4 && (slices.Contains(slug, "location") || slices.Contains(l.label, "location") && len(l.label) <= 4) ||
+		return l.inBranchFolder() || namesBranch(slug) || namesBranch(l.label) ||
 			slices.ContainsFunc(menus, func(menu *extract.Element) bool { return menu.Contains(l.element) }) ||
 			slices.ContainsFunc(names, func(name []string) bool {
 				return len(slug) <= len(name)+3 && hasPhrase(slug, name) || len(name) <= 6 && hasPhrase(name, slug) && !genericWords.covers(slug)
@@ -223,11 +235,13 @@ func branchTest(doc *extract.Document, leads []lead) func(lead) bool {
 	}
 }
 
+// namesBranch reports whether the words are like "Lakeside location", and not like "Hours and location".
+func namesBranch(ws []string) bool {
+	return len(ws) <= 4 && slices.Contains(ws, "location") && !captions.covers(ws)
+}
+
 // locationMenus returns the entries of the page's menus that are headed "Locations" and drop down a list.
-func locationMenus(leads []lead, doc *extract.Document) (menus []*extract.Element) {
-	if len(leads) == 0 {
-		return nil
-	}
+func locationMenus(doc *extract.Document) (menus []*extract.Element) {
 	for _, l := range doc.Blocks() {
 		if len(l.Text) > 16 || len(menus) == 4 || !strings.HasSuffix(strings.ToLower(l.Text), "locations") {
 			continue

@@ -40,7 +40,7 @@ type Location struct {
 	// Region is a state's two-letter code.
 	Region     string `json:"region,omitempty"`
 	PostalCode string `json:"postal_code,omitempty"`
-	// Country is "US" wherever there is a street.
+	// Country is "US" where a state, a ZIP code or a phone shows that the street is there.
 	Country string `json:"country,omitempty"`
 	// Phone is in E.164: "+15125550123".
 	Phone string `json:"phone,omitempty"`
@@ -70,8 +70,9 @@ type Source struct {
 // pages are skipped. It returns an error that matches [extract.ErrNoData] if
 // the pages are not a restaurant's, as with a parked domain or a vendor's blog.
 //
-// Any bytes give a result or that error, in time linear in their size. Of each
-// page, the first 500 addresses, phones and sets of hours are considered.
+// Any bytes give a result or that error, in time linear in their size. Of a
+// huge page, 256 KiB of text and 2,000 links at each end are read, and the first
+// 500 addresses, phones and sets of hours.
 func Extract(pages ...*extract.Document) (*Restaurant, error) { return ExtractWith(nil, pages...) }
 
 // ExtractWith is like [Extract], with strategies of your own. Each runs on
@@ -118,6 +119,7 @@ func ExtractWith(own []extract.Strategy[*Restaurant], pages ...*extract.Document
 type survey struct {
 	pages  []*page
 	places []*place
+	labels map[*place][][]string // the names that tell them apart
 	// shared holds the phones and hours that belong to no one place.
 	shared place
 }

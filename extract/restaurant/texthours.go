@@ -12,6 +12,8 @@ type hoursFind struct {
 	spot
 	hours.Reading
 	score int
+	// oneMeal is set for a lunch or a brunch that may be only a heading on the menu.
+	oneMeal bool
 }
 
 const (
@@ -84,33 +86,35 @@ func (p *page) findHours() {
 		if !mayHoldTime(p.line(i)) || !r.at(i).Times || !r.belongs(i) {
 			continue
 		}
-		first, last := i, i
-		for first > floor && i-first < maxRun/4 && !r.opensRun(first) && r.belongs(first-1) {
-			first--
-		}
-		for last-first < maxRun && !r.opensRun(last+1) {
-			if r.belongs(last + 1) {
-				last++
-			} else if l := r.at(last + 2); len(p.line(last+1)) <= 2*reach && !p.hasAddress(last+1) && l.Label && l.Chatter == 0 && r.belongs(last+2) {
-				last += 2 // a remark between two meals
-			} else {
-				break
-			}
-			if p.hasAddress(last) {
-				break
-			}
-		}
-		for last > i && !r.at(last).Times && !r.at(last).Days {
-			last--
-		}
+		first, last := r.runAround(i, floor)
 		p.readRun(r, first, last)
 		i, floor = last, last+1
 	}
 }
 
-func (p *page) hasAddress(line int) bool {
-	_, found := slices.BinarySearchFunc(p.addresses, line, func(a *addressFind, line int) int { return a.first - line })
-	return found
+// runAround returns the lines of the table that has a time on line i, and starts no higher than floor.
+func (r lineReader) runAround(i, floor int) (first, last int) {
+	first, last = i, i
+	for first > floor && i-first < maxRun/4 && !r.opensRun(first) && r.belongs(first-1) && !r.hasAddress(first) {
+		first--
+	}
+	for last-first < maxRun && !r.opensRun(last+1) {
+		next := last + 1
+		if !r.belongs(next) && len(r.line(next)) <= 2*reach && !r.hasAddress(next) && r.at(next+1).Label && r.at(next+1).Chatter == 0 {
+			next++ // a remark between two meals
+		}
+		// A second address starts another location's entry.
+		if !r.belongs(next) || r.hasAddress(next) && r.hasAddress(first) {
+			break
+		}
+		if last = next; r.hasAddress(last) {
+			break
+		}
+	}
+	for last > i && !r.at(last).Times && !r.at(last).Days {
+		last--
+	}
+	return first, last
 }
 
 // readRun reads the lines from first to last, and keeps them if they are the house's hours.
@@ -125,8 +129,8 @@ func (p *page) readRun(r lineReader, first, last int) {
 			}
 		}
 	}
-	f := hoursFind{spot: s, Reading: hours.Read(string(text))}
-	if f.Week.Open() == 0 || p.isCredit(s, 0) {
+	f := hoursFind{spot: s, Reading: hours.Read(string(text) + r.closureBelow(last))}
+	if f.Week.Open() == 0 || p.creditAbove(s, p.start[max(0, first-1)]) {
 		return
 	}
 	// A heading may stand a line or two above, past an address or a greeting.
@@ -150,11 +154,24 @@ func (p *page) readRun(r lineReader, first, last int) {
 	switch {
 	case f.Announced && (known >= 3 || f.Chatter <= 4):
 	case known >= 3 && f.Chatter <= 6+known && (longest > 4*60 || f.Meals && f.Chatter <= 2):
-	case nearAddress && f.Chatter <= 2 && longest > 3*60:
+	case nearAddress && f.Chatter <= 2 && longest > 3*60, f.Meals && f.Chatter == 0 && known >= 2:
 	default:
 		return
 	}
 	f.score = known + points(f.Announced, 4) + points(nearAddress, 2) - min(f.Chatter/3, 4) - points(f.Partial, 5) -
 		points(f.Meals, 1) - points(longest <= 4*60, 3) - points(p.lines[first].Hidden, 2)
+	f.oneMeal = f.Meals && !f.Announced && !nearAddress && longest <= 5*60 && !slices.ContainsFunc(f.Week[:], func(day []hours.Span) bool {
+		return len(day) > 0 && day[len(day)-1].Closes > 17*60
+	})
 	p.hours = append(p.hours, f)
+}
+
+// closureBelow returns a "Closed Tuesdays" that a remark has parted from the hours above it, or "".
+func (r lineReader) closureBelow(last int) string {
+	for i := last + 2; i <= last+4 && i < len(r.lines) && r.lines[i-1].Heading == 0 && !r.hasAddress(i-1) && !mayHoldTime(r.line(i)); i++ {
+		if l := r.at(i); l.Days && l.Times && !l.Label && l.Chatter == 0 && !mayHoldTime(r.line(i+1)) {
+			return "\n" + r.line(i)
+		}
+	}
+	return ""
 }

@@ -12,16 +12,41 @@ type Address struct {
 }
 
 // Parse splits a text that is known to be an address. It fails if there is no
-// house number and street in it, as with a post-office box.
+// street in it, as with a post-office box.
 func Parse(text string) (Address, bool) {
 	pos := 0
-	if tokens := fill(nil, window, text, &pos); len(tokens) > 1 && tokens[0].houseNumber() {
-		if a, n := read(text, tokens, true); n > 0 {
-			return a, true
+	tokens := fill(nil, window, text, &pos)
+	var a Address
+	if len(tokens) > 1 && tokens[0].houseNumber() {
+		a, _ = read(text, slices.Clone(tokens), true)
+	} else if found := Find(text, 1); len(found) > 0 {
+		a = found[0].Address
+	}
+	if a.Region == "" {
+		if plain, ok := byCommas(text, tokens); ok {
+			a = plain
 		}
 	}
-	if found := Find(text); len(found) > 0 {
-		return found[0].Address, true
+	return a, a.Street != ""
+}
+
+// byCommas reads "street, city, state ZIP" whatever the street looks like: a pier, a corner, a milepost.
+func byCommas(text string, tokens []token) (Address, bool) {
+	for i := len(tokens) - 1; i >= 2; i-- {
+		a, end := readTail(tokens, i)
+		if end == 0 || a.Region == "" {
+			continue
+		}
+		city := i - 1
+		for city > 0 && tokens[city].gap == space {
+			city--
+		}
+		street := tokens[:city]
+		if city < 2 || slices.ContainsFunc(street, func(t token) bool { return t.key == "box" }) && !street[0].houseNumber() || !isName(tokens[city:i], false) {
+			break
+		}
+		a.Street, a.City = span(text, street), span(text, tokens[city:i])
+		return a, true
 	}
 	return Address{}, false
 }
@@ -33,6 +58,7 @@ func read(text string, tokens []token, trusted bool) (Address, int) {
 		best Address
 		n    int
 	)
+	punctuate(tokens)
 	for i := 2; i < len(tokens); i++ {
 		a, end := readTail(tokens, i)
 		if end == 0 || n > 0 && a.PostalCode == "" && i != n {
@@ -51,12 +77,33 @@ func read(text string, tokens []token, trusted bool) (Address, int) {
 	return readBare(text, tokens, trusted)
 }
 
+// punctuate sets off the words of "12 Main St at Elm" and "12 Main St in downtown Austin" as commas would.
+func punctuate(tokens []token) {
+	for i := 3; i < len(tokens)-1 && tokens[i].gap <= comma; i++ {
+		t := tokens[i]
+		if t.text != "in" && t.key != "at" && t.key != "@" && t.key != "near" || !tokens[i-1].is(suffix|softEnd|direction|numeric) {
+			continue
+		}
+		tokens[i].gap = bar
+		for j := i + 1; t.key == "in" && j < len(tokens) && tokens[j].gap == space; j++ {
+			if w := tokens[j]; w.capital() && w.key != "downtown" && w.key != "historic" {
+				tokens[j].gap = comma
+				break
+			}
+		}
+		return
+	}
+}
+
+// stateOpeners are the first words of the states that have more than one.
+var stateOpeners = strings.Fields("new north south west rhode district puerto virgin n s d")
+
 // readTail reads a state, a ZIP code or both at tokens[i], and returns where they end, or 0.
 func readTail(tokens []token, i int) (a Address, end int) {
 	key := ""
 	for j := i; j < min(i+3, len(tokens)) && (j == i || tokens[j].gap == space) && !tokens[j].is(numeric); j++ {
 		if j > i {
-			if len(tokens[i].key) > 8 || !strings.Contains("new north south west rhode district puerto virgin n s d", tokens[i].key) {
+			if !slices.Contains(stateOpeners, tokens[i].key) {
 				break
 			}
 			key += " "
@@ -67,7 +114,7 @@ func readTail(tokens []token, i int) (a Address, end int) {
 		}
 	}
 	if end == 0 {
-		if tokens[i].zip() && !tokens[i-1].is(unit|numeric) && tokens[i-1].key != "box" {
+		if tokens[i].zip() && !tokens[i-1].is(unit|numeric) && tokens[i-1].key != "box" && Region(tokens[i-1].key) == "" && !startsStreet(tokens[i:]) {
 			return Address{PostalCode: tokens[i].key}, i + 1
 		}
 		return a, 0
@@ -75,6 +122,8 @@ func readTail(tokens []token, i int) (a Address, end int) {
 	after := end
 	if after < len(tokens) && (tokens[after].key == "us" || tokens[after].key == "usa") {
 		after++
+	} else if after+1 < len(tokens) && tokens[after].key == "united" && tokens[after+1].key == "states" {
+		after += 2
 	}
 	if after < len(tokens) && tokens[after].zip() && !startsStreet(tokens[after:]) {
 		a.PostalCode = tokens[after].key
@@ -84,7 +133,8 @@ func readTail(tokens []token, i int) (a Address, end int) {
 	state := tokens[i]
 	last := end == len(tokens) || tokens[end].gap != space || strings.HasSuffix(tokens[end-1].text, ".") || tokens[end].is(numeric) || after > end
 	upper := state.text == strings.ToUpper(state.text)
-	if state.gap == line || !(last && (state.gap == comma || upper || len(key) > 4 || end == len(tokens)) || upper && state.gap == comma) {
+	plain := last && (state.gap == comma || upper || len(key) > 4 || end == len(tokens)) || upper && state.gap == comma
+	if state.gap == line || !plain {
 		return a, 0
 	}
 	return a, end
@@ -119,12 +169,13 @@ func split(text string, body []token, a *Address, trusted bool) bool {
 		cityAt++
 	}
 	city := body[cityAt:]
-	if len(city) > 5 || len(city) == 0 && (a.PostalCode == "" || a.Region != "" && !trusted && a.Region != "NY" && a.Region != "DC") || !isName(city, a.PostalCode == "" && !trusted) {
+	// "New York 10001" needs no other city.
+	needsCity := a.PostalCode == "" || a.Region != "" && !trusted && a.Region != "NY" && a.Region != "DC"
+	if len(city) > 5 || len(city) == 0 && needsCity || !isName(city, a.PostalCode == "" && !trusted) {
 		return false
 	}
 	street, typed := readStreet(text, body[:cityAt])
-	complete := a.Region != "" && a.PostalCode != ""
-	if street == "" || !trusted && !typed && !complete && (a.Region == "" || body[0].year() || !isName(body[1:cityAt], true) || city[0].gap == space) {
+	if street == "" || !trusted && !typed && !convincing(body[:cityAt], city, a) {
 		return false
 	}
 	a.Street = street
@@ -134,10 +185,20 @@ func split(text string, body []token, a *Address, trusted bool) bool {
 	return true
 }
 
+// convincing reports whether words with no "Street" or "Avenue" in them are an
+// address all the same, and not a beer or a wine with the town that it is from.
+func convincing(street, city []token, a *Address) bool {
+	if a.Region == "" || a.PostalCode != "" {
+		return a.Region != ""
+	}
+	return isName(street[1:], true) && city[0].gap != space &&
+		(street[1].is(direction) || len(street[0].key) >= 3 && !street[0].year() && len(street) <= 3)
+}
+
 // isName reports whether the words can be a town's name.
 func isName(tokens []token, capitals bool) bool {
 	for i, t := range tokens {
-		if t.is(numeric) || t.is(prose) && !t.is(small) || capitals && !t.capital() && (i == 0 || !t.is(small)) {
+		if t.is(numeric) || t.is(prose) && (i == 0 || i == len(tokens)-1 || len(t.key) > 2) || capitals && !t.capital() && (i == 0 || !t.is(small)) {
 			return false
 		}
 	}

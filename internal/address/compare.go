@@ -27,7 +27,7 @@ func ParseStreet(text string) Street {
 	if t, ok := next(text, 0); ok && t.houseNumber() {
 		s.Number, text = strings.ReplaceAll(t.short, "-", ""), text[t.end:]
 	}
-	tokens := shortWords(text)
+	tokens := oneRoute(shortWords(text))
 	var name, directions []string
 	for i, t := range tokens {
 		ended := s.Suffix != "" && !tokens[i-1].is(route) || i > 0 && t.gap != space
@@ -61,6 +61,22 @@ func ParseStreet(text string) Street {
 	}
 	s.Name, s.Directions = strings.Join(name, ""), strings.Join(directions, "")
 	return s
+}
+
+// oneRoute joins a numbered road into one word, the same for "US-1", "US Highway 1" and "Route 1".
+func oneRoute(tokens []token) []token {
+	for i, t := range tokens {
+		first := i
+		for first > 0 && allDigits(t.key) && (tokens[first-1].is(route) && !tokens[first-1].is(suffix) && tokens[first-1].short != "no" ||
+			tokens[first-1].short == "hwy" || tokens[first-1].key == "state" || len(tokens[first-1].key) == 2 && first == 1 && !tokens[0].is(direction) && Region(tokens[0].key) != "") {
+			first--
+		}
+		if first < i {
+			road := token{text: t.text, key: t.key, meaning: meaning{short: "hwy" + t.key}}
+			return slices.Replace(tokens, first, i+1, road)
+		}
+	}
+	return tokens
 }
 
 func agree(a, b string) bool { return a == b || a == "" || b == "" }

@@ -50,7 +50,7 @@ func (t token) houseNumber() bool {
 	if hyphen {
 		return len(s) <= 11 && allDigits(first) && (allDigits(second) && (len(first) != 3 || len(second) != 4) || len(second) == 1)
 	}
-	return len(first) <= 6 && (allDigits(first) || allDigits(first[:len(first)-1]))
+	return first != "" && len(first) <= 6 && (allDigits(first) || allDigits(first[:len(first)-1])) && (first[0] != '0' || first == "0")
 }
 
 func (t token) year() bool {
@@ -64,11 +64,11 @@ func (t token) zip() bool {
 
 func (t token) ordinal() bool {
 	n := len(t.short) - 2
-	return n > 0 && allDigits(t.short[:n]) && strings.Contains("st nd rd th", t.short[n:])
+	return n > 0 && allDigits(t.short[:n]) && slices.Contains([]string{"st", "nd", "rd", "th"}, t.short[n:])
 }
 
 // label reports whether t can be what a unit or a county road is called: "12", "B-4", "DV".
-func (t token) label() bool { return t.is(numeric) || len(t.key) <= 2 }
+func (t token) label() bool { return t.is(numeric) && len(t.key) <= 7 || len(t.key) <= 2 }
 
 // gapOf returns the gap that a character makes, if it is no part of a word.
 func gapOf(r rune) (gap, bool) {
@@ -96,7 +96,7 @@ func next(text string, pos int) (token, bool) {
 			if between && pos == start {
 				t.gap = max(t.gap, g)
 				start += size
-			} else if between || pos > start && (r == '#' || r == '-' && gluedDash(text[start:pos], text[pos+1:])) {
+			} else if between || pos > start && (r == '#' || glued(text[start:pos], text[pos:])) {
 				break
 			}
 			pos += size
@@ -108,6 +108,9 @@ func next(text string, pos int) (token, bool) {
 		}
 		t.text, t.start, t.end = w, pos-len(w), pos
 		t.key = strings.ToLower(strings.ReplaceAll(w, ".", ""))
+		if strings.HasPrefix(text[pos:], ":") && (t.key == "city" || t.key == "state" || t.key == "zip") && t.gap != space {
+			continue // the labels of a form
+		}
 		t.meaning = vocabulary[t.key]
 		if t.short == "" {
 			t.short = t.key
@@ -126,9 +129,19 @@ func next(text string, pos int) (token, bool) {
 	return t, false
 }
 
-// gluedDash reports whether a hyphen parts a ZIP code from what follows it.
-func gluedDash(before, after string) bool {
-	return len(before) == 5 && allDigits(before) && (len(after) < 4 || !allDigits(after[:4]))
+// glued reports whether a word ends here although no space says so, as when a
+// style sheet makes the line break: "Main StreetAustin", "TX78701", "78701-Call".
+func glued(word, rest string) bool {
+	last, c := word[len(word)-1], rest[0]
+	switch {
+	case len(word) > 10:
+		return false
+	case len(word) == 5 && (c < '0' || c > '9') && allDigits(word):
+		return c == '-' && (len(rest) < 5 || !allDigits(rest[1:5])) || c >= 'A' && len(rest) > 1 && rest[1] >= 'A'
+	case c >= 'A' && c <= 'Z':
+		return (last >= 'a' || last == '.') && vocabulary[strings.ToLower(strings.TrimSuffix(word, "."))].class&suffix != 0
+	}
+	return len(word) == 2 && len(rest) >= 5 && allDigits(rest[:5]) && Region(word) != ""
 }
 
 // window is more words than any address has.
@@ -140,14 +153,14 @@ type Match struct {
 	Start, End int
 }
 
-// Find returns the addresses in running text, whose lines end in "\n". It takes
-// a street without a state or a ZIP code only where it is plainly one.
-func Find(text string) []Match {
+// Find returns the first addresses, up to a limit, in running text whose lines
+// end in "\n". It takes a street without a state or a ZIP code only where it is plainly one.
+func Find(text string, limit int) []Match {
 	var (
 		matches []Match
 		ahead   = make([]token, 0, window)
 	)
-	for pos := 0; ; {
+	for pos := 0; len(matches) < limit; {
 		if len(ahead) == 0 {
 			if pos = nextNumber(text, pos); pos < 0 {
 				return matches
@@ -167,6 +180,7 @@ func Find(text string) []Match {
 		}
 		ahead = append(ahead[:0], ahead[min(used, len(ahead)):]...)
 	}
+	return matches
 }
 
 // isYear reports whether a number is the year of "© 2024 Oak Place" or "since 1982".

@@ -18,7 +18,9 @@ func streetEnd(tokens []token) int {
 		switch {
 		case t.is(route) && i+1 < len(tokens) && numbersRoad(tokens, i):
 			end = i + 2
-		case t.is(suffix) && (i > name && !(tokens[i-1].is(direction) && i == name+1 && i+2 < len(tokens) && hasSuffix(tokens[i+1:i+3])) || t.key == "broadway"):
+		case t.is(suffix) && i == name+1 && tokens[name].is(direction) && i+2 < len(tokens) && hasSuffix(tokens[i+1:i+3]):
+			// It is the name, as in "N Court St".
+		case t.is(suffix) && (i > name || t.key == "broadway"):
 			end = i + 1
 		case t.is(unit) && i > name && i+1 < len(tokens) && tokens[i+1].label(), t.text[0] == '#':
 			end = i
@@ -28,8 +30,12 @@ func streetEnd(tokens []token) int {
 		return guessEnd(tokens, name)
 	}
 	// "Court Street", "Main St Ext"; but the "St" of "Oak Ave St Louis" is a saint.
-	for end < len(tokens) && (tokens[end].short == "ext" || tokens[end].is(suffix) && (tokens[end].key != "st" || end == len(tokens)-1 || !tokens[end-1].is(suffix) || tokens[end-1].key == "broadway")) {
-		end++
+	for ; end < len(tokens) && (tokens[end].short == "ext" || tokens[end].is(suffix)); end++ {
+		if tokens[end].key == "st" && end < len(tokens)-1 && tokens[end-1].is(suffix) && tokens[end-1].key != "broadway" {
+			break
+		}
+		// "Elm Pike Highway 9"
+		end += btoi(tokens[end].is(route) && end+1 < len(tokens) && numbersRoad(tokens, end))
 	}
 	for more := 2; more > 0 && end < len(tokens) && tokens[end].is(direction) && !startsTown(tokens[end:]); more-- {
 		end++
@@ -44,10 +50,10 @@ func hasSuffix(tokens []token) bool {
 // numbersRoad reports whether the word after tokens[i] is the road's number, as in "Highway 9" or "County Road DV".
 func numbersRoad(tokens []token, i int) bool {
 	n := tokens[i+1]
-	switch {
-	case tokens[i].short == "ave":
+	switch tokens[i].short {
+	case "ave":
 		return i <= 2 && (i == 1 || tokens[1].is(direction)) && n.label() && !n.is(small)
-	case tokens[i].short == "rd":
+	case "rd":
 		before := tokens[i-1].key
 		return n.label() && !n.is(unit) && (before == "county" || before == "state" || before == "farm" || before == "ranch" || before == "co" || before == "market")
 	}
@@ -94,7 +100,7 @@ func unitEnd(tokens []token) int {
 	for i, t := range tokens {
 		afterUnit := i > 0 && tokens[i-1].is(unit) && !tokens[i-1].is(numeric)
 		switch {
-		case t.is(numeric) && !t.ordinal(), t.is(unit) && len(t.key) > 1 && t.text[0] == '#', t.is(storey) && i > 0,
+		case t.is(numeric) && t.label() && !t.ordinal(), t.is(unit) && len(t.key) > 1 && t.text[0] == '#', t.is(storey) && i > 0,
 			t.label() && (afterUnit || len(t.key) == 1 && t.key != "&" && t.key != "#"):
 			end = i + 1
 		case t.is(unit), t.ordinal(), t.key == "&", t.key == "no", i+1 < len(tokens) && (tokens[i+1].is(storey) || t.key == "st" && tokens[i+1].is(numeric)):
@@ -128,7 +134,7 @@ func readStreet(text string, tokens []token) (street string, typed bool) {
 		switch {
 		case unitEnd(part) == n, n == 1 && part[0].is(direction), part[0].is(unit) && n <= 3:
 			street += ", " + span(text, part)
-		case part[0].houseNumber() || !typed || asides == 2 || n > 8 || slices.ContainsFunc(part, token.zip):
+		case part[0].is(numeric) && !part[0].ordinal() || !typed || asides == 2 || n > 8 || slices.ContainsFunc(part, token.zip):
 			return "", false
 		default:
 			asides++
@@ -145,15 +151,17 @@ func judgeName(tokens []token) (typed, ok bool) {
 		if i > 1 && t.is(unit) && unitEnd(tokens[i:]) == len(tokens)-i {
 			break
 		}
-		if t.is(prose) && !(typed && t.key == "at") && !(i+1 < len(tokens) && tokens[i+1].is(suffix) && t.capital() && len(t.key) > 2) || i > maxName {
+		beforeSuffix := i+1 < len(tokens) && (tokens[i+1].is(suffix) || tokens[i+1].key == "mile")
+		isTheName := beforeSuffix && t.capital() && len(t.key) > 2 // "Best Road"
+		if t.is(prose) && !isTheName || i > maxName {
 			return false, false
 		}
 		if t.is(numeric) && !t.ordinal() {
-			beforeSuffix := i+1 < len(tokens) && (tokens[i+1].is(suffix) || tokens[i+1].key == "mile")
 			road := prev.is(route) || strings.IndexAny(t.key, "0123456789") > 0 && t.text[0] != '#' && !typed
 			fraction := i == 1 && len(t.key) <= 3 && strings.ContainsAny(t.key, "/½")
 			grid := prev.is(direction) && (i+1 == len(tokens) || tokens[i+1].is(direction|unit))
-			if !road && !fraction && !grid && !beforeSuffix && !(typed && unitEnd(tokens[i:]) == len(tokens)-i) {
+			bareUnit := typed && unitEnd(tokens[i:]) == len(tokens)-i
+			if !road && !fraction && !grid && !beforeSuffix && !bareUnit {
 				return false, false
 			}
 			if road && !prev.is(suffix) && i+2 < len(tokens) && !tokens[i+1].is(direction|unit) && hasSuffix(tokens[i+2:]) {

@@ -52,10 +52,10 @@ var vocabulary = func() map[string]meaning {
 	add(prose, `at in on for with from to by is are was were has have our your we you us it this that or an if since until near
 		am pm call phone tel fax email copyright rights reserved minutes minute mins min miles blocks block steps feet ft
 		years year people guests seats oz lb lbs pc pcs piece pieces inch reviews review stars items off per hours hour
-		days locations best top served po box llc inc menu followers`)
+		days locations best top served po box llc inc menu followers ipa ale lager stout pilsner cider abv`)
 	add(small, `of the de del la las los du and upon on el`)
 	add(spelled, `1/one 2/two 3/three 4/four 5/five 6/six 7/seven 8/eight 9/nine 10/ten`)
-	add(opener, `calle camino avenida paseo via rue plaza`)
+	add(opener, `calle camino avenida paseo via rue plz/plaza`)
 	add(0, `1st/first 2nd/second 3rd/third 4th/fourth 5th/fifth 6th/sixth 7th/seventh 8th/eighth 9th/ninth 10th/tenth
 		11th/eleventh 12th/twelfth st/saint ft/fort mt/mount twp/township jr/junior bch/beach spgs/springs`)
 	for _, w := range []string{"us", "ft"} {

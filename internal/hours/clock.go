@@ -31,9 +31,7 @@ func resolve(from, to token, meal topic) (Span, bool) {
 	if from.half == 0 && to.half == 0 && (opensFixed || closesFixed || from.padded || to.padded && to.hour <= 3 && from.hour >= 9) {
 		// A 24-hour clock.
 		opens, opensFixed = from.hour*hour+from.minute, true
-		if !closesFixed && (to.padded && to.hour <= 4 || from.hour > 12 && to.hour <= 6) {
-			closesFixed = true
-		}
+		closesFixed = closesFixed || to.padded && to.hour <= 4 || from.hour > 12 && to.hour <= 6
 	}
 	if !opensFixed {
 		var ok bool
@@ -53,7 +51,7 @@ func resolve(from, to token, meal topic) (Span, bool) {
 		closes += step
 	}
 	// Nobody opens for the one hour that "10-11" would otherwise mean.
-	if !closesFixed && closes-opens <= 2*hour && opens < halfDay && meal == general && closes <= halfDay {
+	if !closesFixed && !from.padded && closes-opens < 2*hour && opens < halfDay && meal == general && closes <= halfDay {
 		closes += halfDay
 	}
 	s := Span{opens, closes}

@@ -68,9 +68,15 @@ func tidy(tokens []token) []token {
 		prev, before, next := at(out, len(out)-1), at(out, len(out)-2), at(tokens, i+1)
 		switch {
 		case t.kind == newline && (prev.kind == newline ||
-			prev.kind == dash && before.kind == clock && next.kind == clock ||
-			prev.kind == clock && next.kind == dash && before.kind != dash):
+			prev.kind == dash && before.kind == next.kind && (next.kind == clock || next.kind == day) ||
+			next.kind == dash && before.kind != dash && (prev.kind == clock || prev.kind == day && at(tokens, i+2).kind == newline)):
 			continue
+		case t.kind == and && prev.kind == clock && before.kind != dash && next.kind == dash && next.until:
+			continue // "open at 7 and close at 3"
+		case t.kind == today && (prev.kind == day || prev.kind == stop && before.kind == day || prev.kind == clock):
+			continue // it marks the row of a table
+		case t.kind == today:
+			t = token{kind: label, topic: elsewhere}
 		case t.kind == dash && prev.kind == dash:
 			out[len(out)-1].until = prev.until || t.until
 			continue
@@ -148,7 +154,7 @@ func readTimes(tokens []token, prev token, last item) (item, int) {
 	it := item{kind: timesItem, from: first, to: third}
 	switch {
 	case first.kind == allDay:
-		if second.kind == word || prev.kind == word && last.kind != daysItem {
+		if second.kind == word || prev.kind == word && last.kind != daysItem && last.kind != labelItem {
 			break // "order 24 hours ahead"
 		}
 		midnight := token{kind: clock, hour: 12, half: am}
@@ -165,7 +171,7 @@ func readTimes(tokens []token, prev token, last item) (item, int) {
 		}
 		return item{}, 3
 	case !first.sure():
-	case second.sure() && third.kind != dash && prev.kind != clock:
+	case second.sure() && third.kind != dash:
 		it.to = second // a table's columns
 		return it, 2
 	case second.kind == newline && third.sure() && at(tokens, 3).kind != dash && prev.kind == newline && last.kind == newlineItem:
@@ -203,6 +209,10 @@ func zipColumns(items []item) []item {
 	}
 	out := make([]item, 0, len(items))
 	for i := 0; i < len(lines); {
+		if across, n := zipRows(lines[i:]); n > 0 {
+			out, i = append(out, across...), i+n
+			continue
+		}
 		n := height(i, daysItem)
 		if n < 2 || height(i+n, timesItem, closedItem) != n || n == 2 && twoMeals(lines[i+2][0], lines[i+3][0]) {
 			for _, line := range lines[i : i+max(n, 1)] {
@@ -217,6 +227,26 @@ func zipColumns(items []item) []item {
 		i += 2 * n
 	}
 	return out
+}
+
+// zipRows reorders a table that has the days across its top, and returns how many lines it took.
+func zipRows(lines [][]item) (out []item, n int) {
+	days := lines[0][:len(lines[0])-1]
+	if len(days) < 3 || slices.ContainsFunc(days, func(it item) bool { return it.kind != daysItem || it.after == comma || it.after == and }) {
+		return nil, 0
+	}
+	for _, line := range lines[1:] {
+		cells := line[:len(line)-1]
+		labels := len(cells) - len(days)
+		if labels < 0 || labels > 1 || slices.ContainsFunc(cells[labels:], func(it item) bool { return it.kind != timesItem && it.kind != closedItem }) {
+			break
+		}
+		out, n = append(out, cells[:labels]...), max(n, 1)+1
+		for i, d := range days {
+			out = append(out, d, cells[labels+i], item{kind: newlineItem})
+		}
+	}
+	return out, n
 }
 
 // twoMeals reports whether one range ends before the next begins.

@@ -24,6 +24,7 @@ const (
 	except              // "except"
 	label               // whose times these are
 	month               // "December"
+	today               // "today", "tonight"
 	season              // "summer"
 	newline             // "\n"
 )
@@ -42,7 +43,7 @@ type token struct {
 	hour, minute int
 	half         half
 	exact        bool // a clock with minutes
-	padded       bool // a clock with a leading zero
+	padded       bool // a clock with a leading zero, or otherwise on a 24-hour dial
 	weak         bool // a word that has other meanings: "we", "close"
 	until        bool // a dash that may stand without a time before it
 }
@@ -69,7 +70,23 @@ func lex(text string) []token {
 			l.mark(r)
 		}
 	}
+	markMilitary(l.tokens)
 	return l.tokens
+}
+
+// markMilitary puts all times on a 24-hour clock if they all read like "11:00",
+// and the days like "Mo" or one time like "21:00".
+func markMilitary(tokens []token) {
+	shown, named := false, false
+	for _, t := range tokens {
+		if t.kind == clock && (t.half != 0 || !t.exact || t.hour < 10 && !t.padded) {
+			return
+		}
+		shown, named = shown || t.hour > 12, named || t.kind == day && !t.weak
+	}
+	for i := range tokens {
+		tokens[i].padded = tokens[i].padded || tokens[i].kind == clock && (shown || !named)
+	}
 }
 
 func (l *lexer) emit(t token) { l.tokens = append(l.tokens, t) }

@@ -59,11 +59,13 @@ func pair(items []item) []rule {
 			p.onNewline(i)
 		}
 	}
-	// "Hours: 11am-9pm, closed Monday" speaks of all the other days.
-	if len(p.rules) > 0 && !p.hasOpening() {
+	// "Hours: 11am-9pm, closed Monday" speaks of all the other days, and "open 24 hours" of all.
+	if !p.hasOpening() {
+		closures := len(p.rules) > 0
 		for _, r := range p.waiting {
-			r.days = everyDay
-			p.rules = append(p.rules, r)
+			if r.days = everyDay; closures || r.span.length() == FullDay {
+				p.rules = append(p.rules, r)
+			}
 		}
 	}
 	return p.rules
@@ -152,7 +154,7 @@ func (p *pairer) onTimes(i int) {
 			r.topic = general
 		}
 	case it.from.kind == none || it.to.kind == none:
-		if r, ok = p.halfRange(it, r); !ok {
+		if r, ok = p.halfRange(i, r); !ok {
 			return
 		}
 	default:
@@ -170,8 +172,10 @@ func (p *pairer) onTimes(i int) {
 
 // halfRange reads a time that stands alone. "Fri-Sat until 10" opens as the
 // days before it do; "kitchen until 9" changes nothing.
-func (p *pairer) halfRange(it item, r rule) (rule, bool) {
-	if p.used || p.days == 0 || !p.topic.isHouse() {
+func (p *pairer) halfRange(i int, r rule) (rule, bool) {
+	it := p.items[i]
+	followed := it.from.kind == none && p.kindAt(i+1) == daysItem && p.kindAt(p.past(i+1, daysItem)) != timesItem
+	if (p.used || p.days == 0) && !followed || !p.topic.isHouse() {
 		if p.labelLine && !p.topic.isHouse() {
 			p.used = true
 			p.endLabel()
@@ -193,7 +197,7 @@ func (p *pairer) halfRange(it item, r rule) (rule, bool) {
 // names its days afterwards: "10am-2pm Sunday".
 func (p *pairer) daysFollow(i int) bool {
 	before := p.kindAt(i - 1)
-	if before == timesItem && p.items[i].after != stop {
+	if before == timesItem && p.items[i].after != stop && p.items[i].from.kind != none {
 		return false
 	}
 	next := p.past(i, timesItem)
@@ -229,7 +233,7 @@ func (p *pairer) onClosed(i int) int {
 	}
 	end := p.past(start, daysItem)
 	timed := p.kindAt(end) == timesItem || p.kindAt(end) == closedItem ||
-		p.kindAt(end) == labelItem && p.kindAt(end+1) == timesItem || start > i+1 && p.upcoming(end) == timesItem
+		p.kindAt(end) == labelItem && p.kindAt(end+1) == timesItem || start > i+1 && p.upcoming(end) == timesItem && p.lastLineHasTimes()
 	apart := it.kind == exceptItem || it.after == stop || it.after == comma || p.days == everyDay
 	if fresh && (end == start || timed && !apart) {
 		if it.kind == closedItem && p.days != everyDay && !apart && (next.kind != labelItem || next.topic == general || next.after != closed) {
@@ -258,6 +262,15 @@ func (p *pairer) onClosed(i int) int {
 		p.rules = append(p.rules, closure)
 	}
 	return end - 1
+}
+
+// lastLineHasTimes tells a table that puts days first from one that puts them last.
+func (p *pairer) lastLineHasTimes() bool {
+	i := len(p.items) - 1
+	for p.kindAt(i) == newlineItem || p.kindAt(i) == labelItem {
+		i--
+	}
+	return p.kindAt(i) != daysItem
 }
 
 func (p *pairer) onLabel(i int) {

@@ -36,7 +36,7 @@ var vocabulary, startsPhrase = func() (map[string]token, map[string]bool) {
 	for d, names := range [7][2]string{
 		{"sunday sundays sun suns domingo domingos", "su dom do"},
 		{"monday mondays mon mons lunes lun", "m mo lu l"},
-		{"tuesday tuesdays tue tues tuesd teusday martes", "t tu ma"},
+		{"tuesday tuesdays tue tues tuesd teusday martes", "t tu ma mar"},
 		{"wednesday wednesdays wed weds wedn wednes wendsday wensday wedensday miércoles miercoles mié mie miér", "w we mi"},
 		{"thursday thursdays thu thur thurs thrs thr thurday thrusday jueves jue", "th r ju"},
 		{"friday fridays fri frid viernes vie vier", "f fr vi v"},
@@ -60,6 +60,7 @@ var vocabulary, startsPhrase = func() (map[string]token, map[string]bool) {
 	add(token{kind: except}, "except excluding excepto menos but salvo")
 	add(token{kind: month}, `january february march april may june july august september october november december
 		jan feb apr jun jul aug sep sept oct nov dec`)
+	add(token{kind: today}, "today today's tonight hoy")
 	add(token{kind: season}, "summer winter spring fall autumn seasonal season")
 	add(token{kind: filler}, `from at on de the is are we're were our us of for every all only week per between also est
 		edt cst cdt mst pst pdt et ct pt las los la el o'clock now served serving service day days night nights time times`)
@@ -77,7 +78,7 @@ var vocabulary, startsPhrase = func() (map[string]token, map[string]bool) {
 			ladies event events tour tours class classes tasting_event league kids_eat last_call last_seating last_order last_orders prix_fixe`,
 		elsewhere: `office catering_hours phone_hours customer_service support holiday_hours christmas thanksgiving easter xmas new_year new_year's
 			new_years valentine's valentines mother's father's memorial_day labor_day independence_day eve black_friday good_friday
-			super_bowl gift_shop farmers_market today tonight tomorrow parking valet`,
+			super_bowl gift_shop farmers_market tomorrow parking first second third each_month the_month monthly valet`,
 	} {
 		add(token{kind: label, topic: t}, words)
 	}

@@ -80,7 +80,9 @@ func read(text string, start int) (Match, bool) {
 		case isDigit(r):
 			digits, run = append(digits, byte(r)), 0
 		case n >= 3 && (r >= 'A' && r <= 'Z' || r >= 'a' && r <= 'z' && n >= 6 && (letters > 0 || text[pos-1] != ' ')):
-			if letters == 0 && n == 3 && text[pos-1] == ' ' && text[pos-2] != ')' {
+			// Letters may follow a space in "(512) GET-RIBS" and "512 472 TACO".
+			spaced := strings.Contains(text[start:pos], ")") || n == 6 && pos-start == len("512 472 ") && text[start+3] == ' '
+			if letters == 0 && text[pos-1] == ' ' && !spaced {
 				return Match{}, false // "500 CALORIES"
 			}
 			digits, run = append(digits, keys[unicode.ToLower(r)-'a']), 0
@@ -118,7 +120,8 @@ func continues(before string) bool {
 		return true
 	}
 	if n > 1 && strings.IndexByte("-.", before[n-1]) >= 0 && isDigit(rune(before[n-2])) {
-		return true
+		lead := before[max(0, n-7) : n-1]
+		return len(lead)-len(strings.TrimRight(lead, "0123456789")) != len("78701") // a ZIP code may lead up to it
 	}
 	code := strings.TrimRight(before[max(0, n-6):], " (")
 	rest := strings.TrimRight(code, "0123456789")
@@ -127,7 +130,7 @@ func continues(before string) bool {
 
 // valid applies the numbering plan's rules, and refuses the numbers that web templates ship with.
 func valid(d string) bool {
-	if len(d) != 10 || strings.Trim(d, "0123456789") != "" || d[0] < '2' || d[3] < '2' || d[1] == '9' || d[1:3] == "11" {
+	if len(d) != 10 || strings.Trim(d, "0123456789") != "" || d[0] < '2' || d[3] < '2' || d[1] == '9' || d[1:3] == "11" || d[1:3] == "00" && d[0] != '8' {
 		return false
 	}
 	switch d[3:] {

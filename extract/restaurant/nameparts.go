@@ -1,0 +1,86 @@
+package restaurant
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/politefetch/politefetch/internal/site"
+)
+
+const (
+	cuisines = `american italian mexican chinese japanese thai indian vietnamese korean french greek mediterranean spanish cajun southern
+		caribbean jamaican cuban peruvian lebanese turkish ethiopian asian latin irish german hawaiian persian vegan vegetarian halal kosher
+		tex_mex mexicano mexicana italiano italiana`
+	eateries = `restaurant restaurants restaurante ristorante trattoria osteria pizzeria taqueria cantina bistro brasserie cafe caffe coffee
+		bakery bar pub gastropub tavern grill grille diner deli eatery kitchen steakhouse smokehouse brewery brewing taproom saloon izakaya
+		cuisine food pizza sushi bbq barbecue seafood tacos burgers ramen dining cocina comida creamery winery`
+	pageNames = `home homepage page main index welcome contact about menu menus location locations hours directions us our story gallery
+		reservations order online ordering catering events official site website web untitled document null undefined default logo image icon header
+		footer my blog wordpress visit find info faq inicio contacto skip content wix com mysite new png jpg svg`
+)
+
+var (
+	// genericWords alone make a slogan or a page's name, not a restaurant's.
+	genericWords = newLexicon(cuisines, eateries, pageNames, `the a an and in of at on near to for me best finest favorite premier top authentic fresh fine
+		casual modern local family owned traditional classic great good delicious award winning breakfast brunch lunch dinner drinks
+		cocktails wine beer craft takeout take out delivery downtown usa de y en`)
+	foodNouns   = newLexicon(eateries)
+	nameFillers = newLexicon("the and restaurant restaurants llc inc co")
+	sloganWords = newLexicon("best near serving authentic voted located is are we your you our enjoy experience discover since in")
+
+	separators  = regexp.MustCompile(`\s*[|•·»«›—~]+\s*|(?:^|\s+)(?:[-–/>*]+|:{2,})(?:\s+|$)|:\s+|\s*[()]\s*`)
+	greeting    = regexp.MustCompile(`(?i)^(?:welcome to|bienvenidos? a|contact|about|visit|home of|logo (?:of|for))\s+`)
+	trailer     = regexp.MustCompile(`(?i)(?:[\s,]+(?:llc|l\.l\.c|inc|ltd|corp|logo(?: .*)?|home ?page|home|menu|online ordering|order online|official (?:web)?site|website)\.?|[\s!®™,*]+)+$`)
+	notice      = regexp.MustCompile(`(?i)^(?:copyright|©|\(c\)|(?:19|20)\d\d\b|all rights reserved|by\b|[\s,.–-])+`)
+	noticeEnd   = regexp.MustCompile(`(?i)\s*(?:all rights|todos los|powered by|proudly|designed|website|site by|privacy|\b(?:19|20)\d\d\b|, |\.$).*`)
+	sentenceEnd = regexp.MustCompile(`(\S{4})\. .*`)
+	draftSite   = regexp.MustCompile(`(?i)^(?:my ?site|website|site)[ -]?\d*$`)
+)
+
+func nameWords(name string) []string {
+	return slices.DeleteFunc(words(name), func(w string) bool { return nameFillers.entries[w] })
+}
+
+// domain returns the letters and digits of the host's name, without its ending.
+func (p *page) domain() string {
+	labels := strings.Split(site.Key(p.url), ".")
+	return strings.Join(words(strings.Join(labels[:len(labels)-1], "")), "")
+}
+
+// owner returns the name in a copyright notice, which stands after the sign or else before it.
+func owner(line string) string {
+	at := strings.Index(line, "©")
+	if i := strings.Index(strings.ToLower(line), "copyright"); at < 0 || i >= 0 && i < at {
+		at = min(max(i, 0), len(line))
+	}
+	for _, text := range []string{notice.ReplaceAllString(line[at:], ""), line[:at]} {
+		if name := separators.Split(sentenceEnd.ReplaceAllString(noticeEnd.ReplaceAllString(text, ""), "$1"), 2)[0]; strings.TrimSpace(name) != "" {
+			return strings.TrimSuffix(name, ".")
+		}
+	}
+	return ""
+}
+
+// logo returns the description of the first image that calls itself a logo.
+func (p *page) logo() string {
+	images := 0
+	for e := range p.doc.Root().Descendants() {
+		if e.Tag != "img" {
+			continue
+		}
+		if alt := e.Attr("alt"); alt != "" && !strings.Contains(head(alt, 200), ".png") && !strings.Contains(head(alt, 200), ".jpg") &&
+			strings.Contains(strings.ToLower(head(alt+" "+e.Attr("class")+" "+e.Parent.Attr("class")+" "+e.Attr("src"), 1000)), "logo") {
+			return alt
+		}
+		if images++; images == 8 {
+			break
+		}
+	}
+	return ""
+}
+
+func isHostName(text string) bool {
+	return !strings.Contains(text, " ") && (strings.HasPrefix(text, "www.") || strings.Contains(text, "://") ||
+		slices.ContainsFunc([]string{".com", ".net", ".org", ".example"}, func(end string) bool { return strings.HasSuffix(strings.ToLower(text), end) }))
+}

@@ -1,0 +1,47 @@
+package restaurant
+
+import (
+	"slices"
+	"strings"
+)
+
+var (
+	parkedWords = newLexicon(`domain_is_for domain_for_sale domain_may_be domain_name_is buy_this_domain purchase_this_domain get_this_domain
+		own_this_domain acquire_this_domain about_this_domain this_domain_is this_domain_has this_domain_name this_domain_may domain_has_expired
+		domain_expired domain_parking parked_domain parked_free page_is_parked premium_domain domain_broker domain_owner domain_auction
+		domain_marketplace domain_registration renew_this_domain account_has_been account_suspended website_expired related_searches
+		dominio_esta_en dominio_en_venta este_dominio`)
+	// saleWords tell on a line that speaks of a domain, or names the site's own.
+	saleWords = newLexicon(`for_sale an_offer make_offer buy purchase acquire parked expired lapsed lease_to_own registrar auction escrow
+		is_available be_yours en_venta`)
+)
+
+// maxParked is more text than a parked domain's page has.
+const maxParked = 8000
+
+// isParked reports whether a short page offers its domain for sale, or says that it has lapsed.
+func (p *page) isParked() bool {
+	if len(p.text) > maxParked {
+		return false
+	}
+	host := strings.TrimPrefix(strings.ToLower(p.url.Hostname()), "www.")
+	var domain, sale bool
+	for line := range strings.Lines(strings.ToLower(head(p.doc.Title(), 3*reach) + "\n" + p.text)) {
+		ownName := host != "" && strings.Contains(line, host) && !strings.Contains(line, "@"+host)
+		if !ownName && !slices.ContainsFunc([]string{"domain", "dominio", "parked", "expired", "suspended", "related searches", "for sale", " offer"}, func(w string) bool {
+			return strings.Contains(line, w)
+		}) {
+			continue
+		}
+		ws := words(line)
+		// "Gift cards are available to buy at ours.example" names the site, but does not start with it.
+		ownName = ownName && (strings.Index(line, host) < 24 || slices.Contains(ws, "expired"))
+		named := slices.Contains(ws, "domain") || slices.Contains(ws, "dominio")
+		if parkedWords.in(ws) || (ownName || named) && saleWords.in(ws) && !foodWords.in(ws[:min(2, len(ws))]) && !slices.Contains(ws, "gift") {
+			return true
+		}
+		domain = domain || slices.Contains(ws, "domains") || named && !strings.ContainsAny(line, "0123456789")
+		sale = sale || hasPhrase(ws, []string{"an", "offer"}) || hasPhrase(ws, []string{"for", "sale"}) && !slices.Contains(ws, "gift")
+	}
+	return domain && sale
+}
