@@ -1,6 +1,11 @@
 // Package recipe reads the recipe on a web page, from its JSON-LD, its
 // microdata or its visible text. It has no code for any single site, and says
 // nothing rather than something wrong.
+//
+// Any bytes give a recipe or [extract.ErrNoData], in time and memory linear in
+// their size. Beyond the limits of package extract, a list of more than 1,000
+// ingredients is refused, and so is the visible text of a page with more than
+// 100,000 lines; the error then says so.
 package recipe
 
 import (
@@ -21,8 +26,9 @@ type Recipe struct {
 	Groups []Group `json:"ingredient_groups,omitempty"`
 	// Instructions has one string for each step, and no headings.
 	Instructions []string `json:"instructions,omitempty"`
-	Image        string   `json:"image,omitempty"`
-	Author       string   `json:"author,omitempty"`
+	// Image is the largest picture whose size the page states, or else the first.
+	Image  string `json:"image,omitempty"`
+	Author string `json:"author,omitempty"`
 	// Yield is in the page's words: "4", "4-6 servings", "1 loaf".
 	Yield string `json:"yield,omitempty"`
 	// TotalMinutes is the time stated or, failing that, the sum of the other two.

@@ -29,6 +29,7 @@ func TestLayoutsOfIngredients(t *testing.T) {
 		"definitions":        "<dl>" + each("<dt>%s<dd>%s") + "</dl>",
 		"cells in items":     "<ul>" + each("<li><div>%s</div><div>%s</div><div><button>Buy</button></div>") + "</ul>",
 		"cells in boxes":     "<div>" + each("<div><div><p>%s</p></div><div><p>%s</p></div></div>") + "</div>",
+		"notes in boxes":     "<div><div>3<div>leeks</div></div><div>50 g butter</div><div><p>2 tsp</p><p>thyme</p></div><div>salt</div></div>",
 		"styled spans":       "<div>" + each("<span class=row>%s %s</span>") + "</div>",
 		"check boxes":        each("<div><label><input type=checkbox><span>▢</span><span>%s</span><span>%s</span></label></div>"),
 		"one paragraph":      "<p>3 leeks, 50 g butter, 2 tsp thyme, salt.</p>",
@@ -40,6 +41,16 @@ func TestLayoutsOfIngredients(t *testing.T) {
 	} {
 		r := mustRead(t, "<h1>Leek soup</h1><h2>Ingredients</h2>"+list+soupMethod)
 		checkList(t, name, r.Ingredients, "3 leeks|50 g butter|2 tsp thyme|salt")
+	}
+}
+
+func TestNamesBeforeAmountsAndNotesAfter(t *testing.T) {
+	for list, want := range map[string]string{
+		"<dl><dt>Leeks<dd>3<dt>Butter<dd>50 g<dt>Thyme<dd>2 tsp</dl>":                                      "Leeks 3|Butter 50 g|Thyme 2 tsp",
+		"<div><div><p>Leeks<p>3, sliced</div><div><p>Butter<p>50 g</div><div><p>Thyme<p>2 tsp</div></div>": "Leeks 3, sliced|Butter 50 g|Thyme 2 tsp",
+		"<div><div>3 leeks<p>sliced</div><div>50 g butter</div><div>4 whole cloves</div></div>":            "3 leeks sliced|50 g butter|4 whole cloves",
+	} {
+		checkList(t, list, mustRead(t, "<h1>Leek soup</h1><h2>Ingredients</h2>"+list+soupMethod).Ingredients, want)
 	}
 }
 
@@ -91,6 +102,7 @@ func TestFactsOnThePage(t *testing.T) {
 	for facts, want := range map[string]string{
 		"<p>By Ada Lee, 3 May<p>Serves 4-6 | Prep 10 min | Cook 1 hr 5 min":                    "Ada Lee|4-6|10|65|75",
 		"<div><div><p>Total time<p>45 mins</div><div><p>Makes<p>12</div></div>":                "|12|0|0|45",
+		"<p><a rel=author href=/ada>Ada Lee</a><p>35 minutes":                                  "Ada Lee||0|0|35",
 		"<p>4 Portionen<p>20 Min. Vorbereitung<p>Gesamtzeit: 1 Std.":                           "|4 Portionen|20|0|60",
 		"<p>Yield: 1 large pot<p>Serving size: 2 cups<p>1309 people liked this<p>by the river": "|1 large pot|0|0|0",
 	} {

@@ -11,7 +11,7 @@ func TestMinutes(t *testing.T) {
 		"P0Y0M0DT0H5M0.000S": 5, "PT10-15M": 15, "PT20 minsM": 20, "PT1 hour 10 minutesM": 70, "PT0H0M": 0,
 		"45": 45, "01:30": 90, "00:20:00": 20, "1h10": 70, "1 hr. 5 min.": 65, "1½ hours": 90, "1 1/2 hours": 90, "1,5 Stunden": 90,
 		"about 20 to 25 minutes": 25, "45 mins - 1 hour": 60, "1 hour and 15 minutes": 75, "30 mins plus 2 hours chilling": 30,
-		"2 uur 30 min": 150, "1時間30分": 90, "1 час 20 минут": 80,
+		"1 hour hr 5 minutes mins": 65, "2 uur 30 min": 150, "1時間30分": 90, "1 час 20 минут": 80,
 		"": 0, "PT": 0, "overnight": 0, "-PT5M": 0, "PT-5M": 0, "PT99999999999999999999999H": 0, "4 servings": 0, "2024-01-05": 0,
 	} {
 		if got := Minutes(in); got != want {

@@ -111,6 +111,10 @@ func cutDuration(s string, known bool) (seconds float64, rest string) {
 		case unit >= previous:
 			seconds = 0
 		}
+		// A unit may come twice, in full for screen readers and short for the eye.
+		if again, beyond := cutWord(strings.TrimLeft(after, " ")); again != "" && unitOf(again) == unit {
+			after = beyond
+		}
 		seconds, previous, rest = seconds+n*float64(unit), unit, after
 	}
 }

@@ -48,11 +48,11 @@ var headings = sync.OnceValue(func() map[string]Label {
 			ustensiles, matériel, conseils, conseil, astuce, astuces, commentaires, valeurs nutritionnelles, consigli, consiglio, conservazione, commenti, strumenti, valori nutrizionali,
 			notas, consejos, comentarios, utensilios, información nutricional, dicas, comentários, utensílios, informação nutricional, näringsvärde, næringsindhold, næringsinnhold, kommentarer,
 			wartości odżywcze, komentarze, komentáře, nutriční, комментарии, пищевая ценность, совет, tápérték, hozzászólások, σχόλια, yorumlar, 小贴士, ポイント, コツ`,
-		Control: `metric, imperial, us, us customary, us customary metric, us metric, metric us, metric imperial, imperial metric, us units, metric units, units, scale, x x x,
+		Control: `metric, imperial, us, us customary, us customary metric, us metric, metric us, metric imperial, imperial metric, us units, metric units, units, scale, x x, x x x,
 			print, print recipe, save, save recipe, pin recipe, jump to recipe, cook mode, prevent your screen, keep screen, select all, deselect all, copy, copy ingredients,
 			add to, add all, add ingredients, shop ingredients, get ingredients, buy ingredients, show more, read more, see more, view more, advertisement, ad, sponsored,
 			anzeige, werbung, drucken, auf die einkaufsliste, zur einkaufsliste, advertentie, voeg toe, publicité, imprimer, ajouter à, ajouter au, lire la suite, en lire plus,
-			pubblicità, stampa, aggiungi alla, publicidad, imprimir, añadir a la lista, publicidade, adicionar à, annons, annonce, annonse, lägg till i, skriv ut, udskriv, reklama, реклама, hirdetés`,
+			pubblicità, stampa, aggiungi alla, publicidad, imprimir, añadir a la lista, publicidade, adicionar à, annons, annonce, annonse, lägg till i, skriv ut, udskriv, føj til, legg til, reklama, реклама, hirdetés`,
 	})
 })
 

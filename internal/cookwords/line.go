@@ -72,7 +72,9 @@ func Read(line string) Traits {
 }
 
 // namesCloves tells "4 whole cloves", the spice, from a unit of garlic.
-func namesCloves(line string) bool { return strings.HasSuffix(strings.ToLower(line), " cloves") }
+func namesCloves(line string) bool {
+	return strings.HasSuffix(strings.TrimSuffix(strings.ToLower(line), "s"), " clove")
+}
 
 // HasPrice reports whether a line names a sum of money. It ignores one in
 // brackets, which thrifty cooks add to an ingredient.

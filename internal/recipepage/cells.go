@@ -3,6 +3,7 @@ package recipepage
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/politefetch/politefetch/extract"
 	"github.com/politefetch/politefetch/internal/cookwords"
@@ -84,6 +85,11 @@ func isControl(r *row) bool {
 func joinAmounts(rows []row) []row {
 	out := make([]row, 0, len(rows))
 	for i := 0; i < len(rows); i++ {
+		if hasNote(rows, i) {
+			out = append(out, join(rows[i:i+2], pairBox(rows, i)))
+			i++
+			continue
+		}
 		if !isAmountCell(&rows[i]) {
 			out = append(out, rows[i])
 			continue
@@ -93,7 +99,7 @@ func joinAmounts(rows []row) []row {
 		case box != nil && len(cells) <= maxCells && isOneAmount(cells):
 			out = append(out[:len(out)-before], join(cells, box))
 			i += after
-		case box != nil && before == 1 && isName(&out[len(out)-1]) && alternates(rows[i+1:], box):
+		case box != nil && before == 1 && alternates(rows[i+1:], box) && opensGrid(&out[len(out)-1], &rows[i+1]):
 			// A grid of names and amounts, each name first.
 			for out[len(out)-1] = join(cells[:2], cells[0].holder); alternates(rows[i+1:], box); i += 2 {
 				out = append(out, join(rows[i+1:i+3], rows[i+1].holder))
@@ -106,6 +112,35 @@ func joinAmounts(rows []row) []row {
 		}
 	}
 	return out
+}
+
+// hasNote reports whether an ingredient shares a box with just one more row,
+// which is set differently: "1 onion", then "finely chopped".
+func hasNote(rows []row, i int) bool {
+	if i+1 == len(rows) || rows[i].item != nil || !rows[i].is(cookwords.Amount) || isAmountCell(&rows[i]) {
+		return false
+	}
+	r, note := &rows[i], &rows[i+1]
+	return strings.IndexFunc(note.Text, unicode.IsUpper) != 0 && isName(note) && !note.is(cookwords.Amount|cookwords.Food) && !isHeadingLike(note) && pairBox(rows, i) != nil &&
+		(r.holder.Parent != note.holder.Parent || r.holder.Tag != note.holder.Tag || firstClass(r.holder) != firstClass(note.holder))
+}
+
+// pairBox returns the element that holds rows[i] and the next row but no other, or nil.
+func pairBox(rows []row, i int) *extract.Element {
+	for e, up := rows[i].holder, 0; e != nil && up < 3; e, up = e.Parent, up+1 {
+		if i > 0 && e.Contains(rows[i-1].holder) || i+2 < len(rows) && e.Contains(rows[i+2].holder) {
+			break
+		}
+		if e.Contains(rows[i+1].holder) {
+			return e
+		}
+	}
+	return nil
+}
+
+// opensGrid reports whether first is a name like second, and not a heading over them.
+func opensGrid(first, second *row) bool {
+	return isName(first) && first.Bold == second.Bold && first.holder.Tag == second.holder.Tag && firstClass(first.holder) == firstClass(second.holder)
 }
 
 // alternates reports whether a name and an amount come next in box.

@@ -18,7 +18,7 @@ func (r *Recipe) readFacts(rows []row, title int, l *list, s steps) {
 	read := func(from, to int) {
 		for i := max(from, 0); i < min(to, len(rows)); i++ {
 			if row := &rows[i]; len(row.Text) <= 160 && !row.is(cookwords.Prose) {
-				r.Author = cmp.Or(r.Author, byline(row.Text))
+				r.Author = cmp.Or(r.Author, byline(row))
 				if !row.Linked {
 					noteFacts(facts, rows, i)
 				}
@@ -38,21 +38,33 @@ func (r *Recipe) readFacts(rows []row, title int, l *list, s steps) {
 	}
 }
 
-// byline returns the name in "By Ada Lee, 3 May", or "".
-func byline(text string) string {
-	name, found := cookwords.CutByline(text)
+// byline returns the name in "By Ada Lee, 3 May" or in a row that is marked as
+// the author's, or "".
+func byline(r *row) string {
+	name, found := cookwords.CutByline(r.Text)
+	if !found && (r.label != 0 || strings.ContainsAny(name, ":0123456789") || !strings.Contains(r.Element.Attr("class")+r.Element.Attr("rel"), "author")) {
+		return ""
+	}
 	if end := strings.IndexAny(name, ",|•·(0123456789"); end >= 0 {
 		name = name[:end]
 	}
 	words := strings.Fields(name)
 	capitals := 0
-	for capitals < len(words) && strings.IndexFunc(words[capitals], unicode.IsUpper) == 0 {
+	for capitals < len(words) && strings.IndexFunc(words[capitals], unicode.IsUpper) == 0 && !isDateline(words[capitals]) {
 		capitals++
 	}
-	if !found || capitals > 4 {
+	if capitals > 4 || !found && capitals < len(words) {
 		return ""
 	}
 	return strings.Join(words[:capitals], " ")
+}
+
+func isDateline(word string) bool {
+	switch cookwords.Key(word) {
+	case "posted", "published", "updated", "last", "on":
+		return true
+	}
+	return false
 }
 
 // noteFacts records the facts in rows[i]: "Prep 10 min | Serves 4", "4
@@ -86,7 +98,7 @@ func noteFacts(facts map[cookwords.Label]string, rows []row, i int) {
 			label, rest = trailing, rest[len(unit):]
 		case len(before) == at && text == rows[i].Text && cookwords.Key(before) == "":
 			label = neighbourCaption(rows, i)
-			if label == 0 && minutes > 0 && cookwords.Key(rest) == "" {
+			if label == 0 && minutes > 0 && minutes <= 24*60 && cookwords.Key(rest) == "" {
 				label = cookwords.AnyTime
 			}
 		}

@@ -59,8 +59,7 @@ func findLists(rows []row) []list {
 		end := runEnd(rows, i)
 		t := tallyOf(rows[i:end])
 		label := labelBefore(rows, i, floor)
-		seed := t.measured > 0 || t.amounts >= 2 || label >= 0 && (t.amounts > 0 && (t.food > 0 || rows[i].item != nil) || t.rows >= 2 && (t.food > 0 || rows[i].item != nil && label >= i-2))
-		if !t.plausible() || !seed {
+		if !t.plausible() || !startsList(rows, i, end, label, t) {
 			i = max(end, i+1)
 			continue
 		}
@@ -79,6 +78,21 @@ func findLists(rows []row) []list {
 		i, floor = l.end, l.end
 	}
 	return lists
+}
+
+// startsList reports whether the run rows[i:end] is enough to start a list,
+// which takes less under an ingredients heading.
+func startsList(rows []row, i, end, label int, t tally) bool {
+	switch {
+	case t.measured > 0 || t.amounts >= 2:
+		return true
+	case label < 0:
+		return false
+	case t.amounts == 0:
+		return t.rows >= 2 && (t.food > 0 || rows[i].item != nil && label >= i-2)
+	}
+	isGroup := isHeadingLike(&rows[i-1]) && end < len(rows) && isHeadingLike(&rows[end]) && rows[end].label == 0
+	return t.food > 0 || rows[i].item != nil || isGroup || t.rows >= 2 && label == i-1
 }
 
 // runEnd returns the end of the run of like rows that starts at i.
@@ -133,6 +147,10 @@ func labelBefore(rows []row, i, floor int) int {
 }
 
 func (l *list) take(rows []row, from, to int) {
+	l.end = to
+	for to > from+1 && rows[to-1].Linked && rows[to-1].item == nil && !rows[to-1].is(cookwords.Amount|cookwords.Food) {
+		to-- // links after a list are its buttons
+	}
 	for i := from; i < to; i++ {
 		r := &rows[i]
 		// A list item is kept unless it is plainly something else: a lost line is the worst fault.
@@ -141,7 +159,6 @@ func (l *list) take(rows []row, from, to int) {
 		}
 		l.count(r)
 	}
-	l.end = to
 }
 
 // standsOut reports whether the first of two rows is styled as a heading, unlike
@@ -198,7 +215,7 @@ func (l *list) accepts(rows []row, heading, last, next *row, t tally) bool {
 		return false
 	}
 	alike := last.holder.Tag == next.holder.Tag && (last.item == nil || last.item.Parent.Tag == next.holder.Parent.Tag)
-	if t.measured*2 >= t.rows || alike && t.amounts*2 >= t.rows && (t.food+t.measured > 0 || heading != nil && isHeadingLike(heading) || next == &rows[l.end]) {
+	if t.measured*2 >= t.rows || alike && t.amounts*2 >= t.rows && (t.food+t.measured > 0 || heading != nil && isHeadingLike(heading) || next == &rows[l.end] && t.rows <= 2) {
 		return true
 	}
 	if !alike || t.prose > 0 && t.amounts == 0 || t.linked == t.rows && t.food == 0 {
