@@ -15,7 +15,7 @@ import (
 type Element struct {
 	// Tag is the element's name in lower case.
 	Tag string
-	// Parent is nil only for the root, which stands for <html> and <body>.
+	// Parent is nil only for the root, which stands for <html>, <head> and <body>.
 	Parent *Element
 
 	attrs       htmlscan.Attrs

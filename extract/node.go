@@ -129,6 +129,7 @@ func (n Node) Element() *Element {
 
 // localName drops the vocabulary from "https://schema.org/Recipe" or "schema:Recipe".
 func localName(name string) string {
+	name = strings.TrimSuffix(name, "/")
 	for i := len(name) - 1; i >= 0; i-- {
 		if c := name[i]; c == '/' || c == ':' || c == '#' {
 			return name[i+1:]

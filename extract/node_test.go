@@ -82,5 +82,6 @@ func TestMicrodata(t *testing.T) {
 	check(t, "nested", nodes[0].Get("by").Get("name").Text()+nodes[0].Get("author").Get("name").Text(), "AdaAda")
 	check(t, "values", texts(nodes[0], "n"), "1|2|3|4|5|6")
 	check(t, "lines", fmt.Sprint(nodes[0].Get("steps").Lines()), "[One Two]")
+	check(t, "on the head", types(parse(`<head itemscope itemtype="https://schema.org/A/"><body>`).Microdata()), "A")
 	check(t, "element", nodes[0].Get("name").Element().Tag, "h1")
 }

@@ -133,13 +133,13 @@ func (b *outliner) add(name string, tag atom.Atom, attrs htmlscan.Attrs) *Elemen
 
 func (b *outliner) start(s *htmlscan.Scanner) {
 	switch s.Tag {
-	case atom.Html, atom.Body:
+	case atom.Html, atom.Head, atom.Body:
 		root := b.open[0]
 		if attrFlags(s.Attrs())&annotated != 0 || root.flags&annotated == 0 {
 			root.attrs, root.flags = bounded(s.Attrs()), attrFlags(s.Attrs())&annotated
 		}
 		return
-	case atom.Head, atom.Script, atom.Style, atom.Title:
+	case atom.Script, atom.Style, atom.Title:
 		return
 	case atom.Br:
 		b.writer(b.top()).endLine()

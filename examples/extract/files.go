@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"compress/gzip"
+	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
@@ -28,25 +29,33 @@ type page struct{ path, url string }
 
 // readList returns the sites of a list, in the order of their first lines.
 func readList(path string) ([]site, error) {
-	data, err := os.ReadFile(path)
-	if err == nil {
-		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	}
+	f, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
+	defer f.Close()
+	lines := csv.NewReader(transform.NewReader(f, unicode.BOMOverride(transform.Nop)))
+	lines.Comma, lines.Comment, lines.FieldsPerRecord, lines.LazyQuotes = '\t', '#', -1, true
+
 	var sites []site
 	index := map[string]int{}
-	for n, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)), "\n") {
+	for {
+		fields, err := lines.Read()
+		if errors.Is(err, io.EOF) {
+			return sites, nil
+		} else if err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+		line := strings.Join(fields, "\t")
 		if strings.TrimSpace(line) == "" {
 			continue
 		}
-		fields := strings.Split(strings.TrimSpace(line), "\t")
-		if len(fields) < 2 || len(fields) > 3 {
-			return nil, fmt.Errorf("%s:%d: want an id, a path and a URL with tabs between them, got %q", path, n+1, line)
-		}
-		fields = append(fields, "")
+		fields = append(fields, "", "")
 		id, p := strings.TrimSpace(fields[0]), page{strings.TrimSpace(fields[1]), strings.TrimSpace(fields[2])}
+		if id == "" || p.path == "" || p.url != "" && !strings.Contains(p.url, "://") || strings.ContainsAny(line, "\r\n") {
+			n, _ := lines.FieldPos(0)
+			return nil, fmt.Errorf("%s:%d: want an id, a path and a full URL with tabs between them, got %.200q", path, n, line)
+		}
 		if !filepath.IsAbs(p.path) {
 			p.path = filepath.Join(filepath.Dir(path), p.path)
 		}
@@ -57,7 +66,6 @@ func readList(path string) ([]site, error) {
 		s := &sites[index[id]]
 		s.pages = append(s.pages, p)
 	}
-	return sites, nil
 }
 
 // A loader reads the pages of one site after another into the same memory.

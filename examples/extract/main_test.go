@@ -52,7 +52,7 @@ func TestListAsPeopleSaveIt(t *testing.T) {
 	_ = z.Close()
 	inFolder(t, map[string]string{
 		"d/soup.html.gz": zipped.String(), "d/home.html": "<p>Welcome",
-		"d/pages.tsv": "\ufeffa\thome.html\thttps://a.example/\r\n\r\nb\thome.html\t\r\n \r\na\tsoup.html.gz \thttps://a.example/x/y\r\n",
+		"d/pages.tsv": "\ufeffa\thome.html\thttps://a.example/\r\n\r\n# a note\r\nb\t\"home.html\"\t\r\n \r\na\tsoup.html.gz \thttps://a.example/x/y\r\n",
 	})
 	got, stderr, status := call(t, "-kind", "recipe", "-list", "d/pages.tsv")
 	if want := "a ok https://a.example/x/a.jpg|b no_data"; got != want || status != 0 {
@@ -72,10 +72,11 @@ func TestUnreadableFilesDoNotStopTheOthers(t *testing.T) {
 }
 
 func TestWrongCalls(t *testing.T) {
-	inFolder(t, map[string]string{"commas.tsv": "\na,b.html,https://a.example/"})
+	inFolder(t, map[string]string{"commas.tsv": "\na,b.html,https://a.example/", "order.tsv": "https://a.example/\tb.html\ta"})
 	for args, want := range map[string]string{
 		"x.html": "-kind must be", "-kind recipe": "either files or -list", "-kind recipe -list a b": "either files or -list",
 		"-kind recipe -list gone.tsv": "gone.tsv", "-kind recipe -list commas.tsv": "commas.tsv:2",
+		"-kind recipe -list order.tsv": "order.tsv:1",
 	} {
 		if got, stderr, status := call(t, strings.Fields(args)...); got != "" || status != 2 || !strings.Contains(stderr, want) {
 			t.Errorf("%s: printed %q and %q, status %d; want status 2 and %q", args, got, stderr, status, want)

@@ -13,8 +13,8 @@ import (
 	"github.com/politefetch/politefetch/internal/corpus"
 )
 
-// isHeldOut picks a third of the sites by hash. Nobody who changes the rules
-// looks at their pages, so their figures stand for sites never seen.
+// isHeldOut picks a third of the sites by hash. Do not look at their pages when
+// you change the rules: their figures stand for sites never seen.
 func isHeldOut(id string) bool {
 	site, _, _ := strings.Cut(id, "/")
 	return sha256.Sum256([]byte(site))[0]%3 == 0

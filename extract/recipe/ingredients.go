@@ -79,7 +79,7 @@ func strayIngredients(doc *extract.Document, it item) []recipepage.Line {
 		case skipped.Contains(e):
 		case e != it[0].Element() && strings.HasSuffix(e.Attr("itemtype"), "/Recipe"):
 			skipped = e
-		case property == "recipeIngredient" || property == "ingredients":
+		case strings.EqualFold(property, "recipeIngredient") || strings.EqualFold(property, "ingredients"):
 			skipped = e
 			l.addIngredients(plain.Lines(cmp.Or(e.Attr("content"), e.Multiline())), false)
 		}

@@ -61,7 +61,8 @@ func stepsUnder(rows []row, label int, l *list) steps {
 		if r.label != 0 && (r.exact || r.Heading > 0 && r.Heading <= rows[label].Heading) {
 			break
 		}
-		if isStep(r) || !r.Linked && !isHeadingLike(r) && (endsSentence(r.Text) || cookwords.Length(r.Text) > 3 && isNumbered(rows, i)) {
+		if isStep(r) || !r.Linked && !isHeadingLike(r) && (endsSentence(r.Text) || cookwords.Length(r.Text) > 3 && (isNumbered(rows, i) ||
+			i == label+1 && rows[label].exact && !cookwords.HasNumber(r.Text) && (r.item == nil || r.item != rows[label].item))) {
 			s := collectSteps(rows, i, rows[label].Heading, l)
 			s.announced = true
 			return s
