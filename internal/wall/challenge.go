@@ -55,7 +55,7 @@ func isPage(contentType string, body []byte) bool {
 
 // markedBy returns the vendor whose mark a page bears, if it has little text.
 func markedBy(status int, page []byte) (vendor string) {
-	if status < http.StatusMultipleChoices && len(page) > smallPage || !FewerWords(page, littleText) || holdsRecipe(page) {
+	if status < http.StatusMultipleChoices && isElaborate(page) || !FewerWords(page, littleText) || holdsRecipe(page) {
 		return ""
 	}
 	for _, m := range marks {

@@ -124,3 +124,10 @@ func TestTransport(t *testing.T) {
 		t.Errorf("a plain 403: body %q", data)
 	}
 }
+
+func TestCheckWithLargeInlineScript(t *testing.T) {
+	page := "<title>Just a moment</title><script>" + strings.Repeat("a=a+1;", 100_000) + "window._cf_chl_opt={}</script><p>Checking your browser"
+	if vendor, _ := wall.Challenge(http.StatusOK, nil, []byte(page)); vendor != "Cloudflare" {
+		t.Errorf("vendor = %q", vendor)
+	}
+}

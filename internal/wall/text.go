@@ -9,10 +9,26 @@ import (
 const (
 	// littleText is fewer words than an ordinary page shows, and more than a wall does.
 	littleText = 190
-	// smallPage is several times the size of the checks that are served as a
-	// success. It spares ordinary pages, whose text starts late, from being scanned.
+	// smallPage is the size up to which a page is always read through.
 	smallPage = 48 << 10
+	// fewTags is more than a check has that is served as a success, however large its scripts and pictures.
+	fewTags = 100
 )
+
+// isElaborate reports whether a page is large and has many elements. It spares
+// ordinary pages, whose text starts late, from being scanned for it.
+func isElaborate(page []byte) bool {
+	if len(page) <= smallPage {
+		return false
+	}
+	tags := 0
+	for s := htmlscan.New(page); tags <= fewTags && s.Next(); {
+		if inTag(s) {
+			tags++
+		}
+	}
+	return tags > fewTags
+}
 
 // FewerWords reports whether a page shows fewer than limit words. It leaves out
 // <details>, where checks explain themselves.
