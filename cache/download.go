@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -20,6 +21,8 @@ type download struct {
 	context.Context
 	query
 	t     *Transport
+	out   http.Request // what query.req points to
+	url   url.URL
 	began time.Time
 	held  slot // what the store had then
 
@@ -41,10 +44,16 @@ func (d *download) Value(key any) any {
 }
 
 func (t *Transport) newDownload(q query) *download {
-	if ctx := q.req.Context(); ctx.Done() != nil {
-		q.req = q.req.Clone(ctx) // the caller may leave, and reuse its request, while others still wait
+	d := &download{t: t, query: q}
+	d.out = *q.req.WithContext(d)
+	d.out.Cancel = nil //nolint:staticcheck // http.Client still sets it, and one caller's time limit must not end the download for all
+	if q.req.Context().Done() != nil {
+		// The caller may leave, and reuse its request, while others still wait.
+		d.url = *q.req.URL
+		d.out.URL, d.out.Header = &d.url, q.req.Header.Clone()
 	}
-	return &download{t: t, query: q}
+	d.req = &d.out
+	return d
 }
 
 func (d *download) run(ctx context.Context) (*download, error) {
@@ -77,10 +86,10 @@ func (d *download) run(ctx context.Context) (*download, error) {
 
 // fetch asks the origin.
 func (d *download) fetch() error {
-	out := d.req.WithContext(d)
-	out.Cancel = nil //nolint:staticcheck // http.Client still sets it, and one caller's time limit must not end the download for all
+	out := d.req
 	validating := d.held.found && d.held.has(flagValidator) && !conditional(out)
 	if validating {
+		out = out.WithContext(d)
 		out.Header = withValidators(out.Header, d.held.response(out).Header)
 	}
 	resp, err := d.t.next.RoundTrip(out)
@@ -128,7 +137,11 @@ func (d *download) accept(resp *http.Response, data []byte, use trip.CacheUse) {
 	f := factsOf(resp, sent, time.Now())
 	f.family = d.held.family
 	d.answer, d.own, d.use = newEntry(d.req, resp, data, f), resp, use
-	resp.Body = body.New(slices.Clip(data))
+	if loaded, ok := resp.Body.(*body.Buffer); ok {
+		*loaded = *body.New(slices.Clip(data)) // saves an allocation
+	} else {
+		resp.Body = body.New(slices.Clip(data))
+	}
 }
 
 // save stores the answer if it may be stored, and else drops the entry that it supersedes.

@@ -37,7 +37,7 @@ func (m *Memory) Get(_ context.Context, key string) ([]byte, error) {
 // Set implements [Store]. It never fails: a value larger than the store is not kept.
 func (m *Memory) Set(_ context.Context, key string, value []byte, ttl time.Duration) error {
 	size := len(key) + cap(value) + itemOverhead // the spare capacity stays alive too
-	m.values.Add(key, value, int64(size), time.Now().Add(ttl))
+	m.values.Add(key, value, int64(size), ttl)
 	return nil
 }
 

@@ -119,7 +119,9 @@ func openPages(dir string, maxBytes int64) (*pages, error) {
 	return p, nil
 }
 
-func (p *pages) add(f pageFile) { p.index.Add(f.id, f.name(), f.space(), time.UnixMilli(f.end)) }
+func (p *pages) add(f pageFile) {
+	p.index.Add(f.id, f.name(), f.space(), time.Until(time.UnixMilli(f.end)))
+}
 
 func (p *pages) get(id string) ([]byte, error) {
 	if p.closed.Load() {

@@ -16,13 +16,14 @@ import (
 type LRU[V any] struct {
 	maxBytes int64
 	dropped  func(V)
+	start    time.Time // ends are counted from here, which makes them small and quick to compare
 
 	mu     sync.Mutex
 	lru    *simplelru.LRU[string, *item[V]]
 	bytes  int64
 	byEnd  itemHeap[V]
 	timer  *time.Timer
-	wakeAt time.Time // zero while the timer is not set
+	wakeAt time.Duration // zero while the timer is not set
 	closed bool
 }
 
@@ -30,14 +31,14 @@ type item[V any] struct {
 	key   string
 	value V
 	size  int64
-	end   time.Time
+	end   time.Duration
 	index int // in LRU.byEnd
 }
 
 // New returns an empty LRU. It calls dropped, with its lock held, for each value
 // that it replaces, removes or turns down.
 func New[V any](maxBytes int64, dropped func(V)) *LRU[V] {
-	l := &LRU[V]{maxBytes: maxBytes, dropped: dropped}
+	l := &LRU[V]{maxBytes: maxBytes, dropped: dropped, start: time.Now()}
 	l.lru, _ = simplelru.NewLRU(math.MaxInt, func(_ string, it *item[V]) { // fails only for a size below one
 		l.bytes -= it.size
 		heap.Remove(&l.byEnd, it.index)
@@ -52,19 +53,20 @@ func New[V any](maxBytes int64, dropped func(V)) *LRU[V] {
 func (l *LRU[V]) Get(key string) (value V, ok bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if it, ok := l.lru.Get(key); ok && time.Until(it.end) > 0 {
+	if it, ok := l.lru.Get(key); ok && it.end > time.Since(l.start) {
 		return it.value, true
 	}
 	return value, false
 }
 
 // Add replaces the value under key. It turns down one that has ended or can never fit.
-func (l *LRU[V]) Add(key string, value V, size int64, end time.Time) {
-	it := &item[V]{key: key, value: value, size: size, end: end}
+func (l *LRU[V]) Add(key string, value V, size int64, ttl time.Duration) {
+	now := time.Since(l.start)
+	it := &item[V]{key: key, value: value, size: size, end: now + min(ttl, math.MaxInt64-now)}
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.lru.Remove(key) // simplelru would replace the old item without telling us
-	if l.closed || size > l.maxBytes || time.Until(end) <= 0 {
+	if l.closed || size > l.maxBytes || ttl <= 0 {
 		l.dropped(value)
 		return
 	}
@@ -72,7 +74,7 @@ func (l *LRU[V]) Add(key string, value V, size int64, end time.Time) {
 	l.lru.Add(key, it)
 	l.bytes += size
 	heap.Push(&l.byEnd, it)
-	l.wakeBy(end)
+	l.wakeBy(it.end, now)
 }
 
 // Remove drops the value under key, if there is one.
@@ -114,12 +116,12 @@ func (l *LRU[V]) shrinkTo(bytes int64) {
 }
 
 // wakeBy makes sure that sweep runs no later than at.
-func (l *LRU[V]) wakeBy(at time.Time) {
+func (l *LRU[V]) wakeBy(at, now time.Duration) {
 	switch {
 	case l.timer == nil:
-		l.timer = time.AfterFunc(time.Until(at), l.sweep)
-	case l.wakeAt.IsZero() || at.Before(l.wakeAt):
-		l.timer.Reset(time.Until(at))
+		l.timer = time.AfterFunc(at-now, l.sweep)
+	case l.wakeAt == 0 || at < l.wakeAt:
+		l.timer.Reset(at - now)
 	default:
 		return
 	}
@@ -129,11 +131,11 @@ func (l *LRU[V]) wakeBy(at time.Time) {
 func (l *LRU[V]) sweep() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.wakeAt = time.Time{}
-	for now := time.Now(); len(l.byEnd) > 0; {
+	l.wakeAt = 0
+	for now := time.Since(l.start); len(l.byEnd) > 0; {
 		first := l.byEnd[0]
-		if first.end.After(now) {
-			l.wakeBy(first.end)
+		if first.end > now {
+			l.wakeBy(first.end, now)
 			return
 		}
 		l.lru.Remove(first.key)
@@ -144,7 +146,7 @@ func (l *LRU[V]) sweep() {
 type itemHeap[V any] []*item[V]
 
 func (h itemHeap[V]) Len() int           { return len(h) }
-func (h itemHeap[V]) Less(i, j int) bool { return h[i].end.Before(h[j].end) }
+func (h itemHeap[V]) Less(i, j int) bool { return h[i].end < h[j].end }
 
 func (h itemHeap[V]) Swap(i, j int) {
 	h[i], h[j] = h[j], h[i]
