@@ -47,7 +47,9 @@ func factsOf(resp *http.Response, sent, received time.Time) facts {
 	if cc.mustUnderstand { // section 5.2.2.3
 		forbidden = http.StatusText(f.status) == ""
 	}
-	f.mark(flagForcedOnly, !allowed || forbidden || neverStored(f.status))
+	// A caller that comes back when it was told to must reach the site, whatever max-age a CDN has added.
+	passing := f.status >= 400 && len(h["Retry-After"]) > 0
+	f.mark(flagForcedOnly, !allowed || forbidden || passing || neverStored(f.status))
 	f.mark(flagNoCache, cc.noCache)
 	f.mark(flagMustRevalidate, cc.mustRevalidate)
 	f.mark(flagValidator, first(h, "Etag") != "" || first(h, "Last-Modified") != "")

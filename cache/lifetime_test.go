@@ -36,6 +36,7 @@ func TestR9_FailuresAreNotKept(t *testing.T) {
 	cases(t, map[string]*origin{
 		"202": newOrigin(202), "206": newOrigin(206, "Cache-Control", "max-age=60"), "304": newOrigin(304),
 		"403": newOrigin(403), "404": newOrigin(404), "429": newOrigin(429, "Cache-Control", "max-age=60"), "503": newOrigin(503),
+		"503 for a minute": newOrigin(503, "Retry-After", "60", "Cache-Control", "max-age=14400"),
 	}, func(t *testing.T, site *origin) {
 		rt := newTransport(t, site, cache.Config{Lifetime: lifetime})
 		get(rt, page)

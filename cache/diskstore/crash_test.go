@@ -112,8 +112,8 @@ func checkAfterKill(t *testing.T, dir string, confirmed [writers]int) {
 		}
 	}
 	must(t, s.Close())
-	if n := len(files(t, filepath.Join(dir, "pages"))); n > writers {
-		t.Fatalf("%d files are left for %d pages", n, writers)
+	if n := len(files(t, dir)); n > writers+1 {
+		t.Fatalf("%d files are left for the database and %d pages", n, writers)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"runtime/debug"
 	"time"
 
@@ -49,6 +50,7 @@ func openDatabase(path string) (db *bolt.DB, err error) {
 		return checkFormat(db)
 	})
 	if err == nil {
+		removeDrafts(path)
 		return db, nil
 	}
 	if db != nil {
@@ -79,6 +81,15 @@ func create(path string) error {
 	// links, where bbolt will make the file itself.
 	_ = os.Link(draft, path)
 	return nil
+}
+
+// removeDrafts clears up after a crash in create.
+func removeDrafts(path string) {
+	dir, name := filepath.Split(path)
+	drafts, _ := fs.Glob(os.DirFS(dir), name+".*"+unready)
+	for _, draft := range drafts {
+		_ = os.Remove(filepath.Join(dir, draft))
+	}
 }
 
 // checkFormat sets up a new database, and writes nothing to one that is set up.
