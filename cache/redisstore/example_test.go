@@ -24,5 +24,6 @@ func ExampleNew() {
 		log.Fatal(err)
 	}
 	defer rdb.Close()
+	defer store.Close()
 	defer client.Close()
 }

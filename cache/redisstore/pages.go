@@ -60,6 +60,9 @@ func (s *Store) Set(ctx context.Context, key string, value []byte, ttl time.Dura
 	if errors.Is(err, errFull) || err == nil && !stored {
 		err = cmp.Or(s.client.Del(ctx, key).Err(), errFull)
 	}
+	if err == nil {
+		s.reaper.watch(key, ttl)
+	}
 	return wrap("write a page", err)
 }
 

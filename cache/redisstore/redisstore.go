@@ -48,6 +48,7 @@ type Store struct {
 
 	policy policyCheck
 	shed   shedder
+	reaper *reaper
 }
 
 // New returns a store that uses client, which stays the caller's to close. It does not connect.
@@ -61,11 +62,12 @@ func New(client redis.UniversalClient, c Config) (*Store, error) {
 	case c.MaxBytes < 0 || c.Timeout < 0:
 		return nil, errors.New("redisstore: MaxBytes or Timeout is negative")
 	}
-	prefix := cmp.Or(c.Prefix, DefaultPrefix)
+	prefix, timeout := cmp.Or(c.Prefix, DefaultPrefix), cmp.Or(c.Timeout, DefaultTimeout)
 	return &Store{
 		client:       client,
 		maxBytes:     c.MaxBytes,
-		timeout:      cmp.Or(c.Timeout, DefaultTimeout),
+		timeout:      timeout,
+		reaper:       newReaper(client, timeout),
 		pagePrefix:   prefix + "c1:",
 		recordPrefix: prefix + "h1:",
 		shed:         shedder{cursors: map[string]uint64{}},
@@ -109,8 +111,9 @@ func parseURL(raw string) (*redis.Options, bool) {
 	return options, err == nil
 }
 
-// Close closes the client if [Open] made it.
+// Close stops the store's timer, and closes the client if [Open] made it.
 func (s *Store) Close() error {
+	s.reaper.watched.Close()
 	if s.ownClient {
 		return wrap("close", s.client.Close())
 	}

@@ -37,6 +37,7 @@ func closing[C redis.UniversalClient](tb testing.TB, client C) C {
 func newStore(tb testing.TB, client redis.UniversalClient, c redisstore.Config) *redisstore.Store {
 	s, err := redisstore.New(client, c)
 	must(tb, err)
+	tb.Cleanup(func() { must(tb, s.Close()) })
 	return s
 }
 
@@ -197,10 +198,16 @@ func TestServerThatEvictsIsRefusedUntilItIsFixed(t *testing.T) {
 func TestR3_PageLeavesTheServerThoughNobodyAsks(t *testing.T) {
 	t.Parallel()
 	client := connect(t, redistest.Start(t))
-	must(t, newStore(t, client, redisstore.Config{}).Set(t.Context(), "page", []byte("simmer"), 50*time.Millisecond))
+	const others = 100_000 // among so many, Redis by itself takes minutes to come upon one that has ended
+	must(t, client.Eval(t.Context(), "for i = 1, ARGV[1] do redis.call('SET', i, 'x', 'EX', 3600) end return 1", nil, others).Err())
+	s := newStore(t, client, redisstore.Config{})
+	for i := range 20 {
+		must(t, s.Set(t.Context(), fmt.Sprint("page", i), []byte("simmer"), time.Duration(1+i)*20*time.Millisecond))
+	}
+	must(t, s.Set(t.Context(), "page19", []byte("read again"), time.Hour))
 	eventually(t, func() error {
-		if n, err := client.DBSize(t.Context()).Result(); n > 0 || err != nil { // counts ended keys too
-			return fmt.Errorf("%d keys, %w", n, err)
+		if n, err := client.DBSize(t.Context()).Result(); n != others+1 { // counts ended keys too
+			return fmt.Errorf("%d pages are left, want 1; %w", n-others, err)
 		}
 		return nil
 	})
