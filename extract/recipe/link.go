@@ -64,7 +64,7 @@ func linkOdds(p linkPath, query linkQuery, label linkWords) float64 {
 	odds += [...]float64{0, 1.2, 2, 2.4}[min(slug.food, 3)]
 	add(slug.recipe > 0 && slug.all > 1, 1.8)
 	add(slug.recipes > 0, -2.6)
-	add(slug.all > 0 && slug.all == slug.broad && !numbered, -2.4)
+	add(slug.isCategory() && !numbered, -2.4)
 	add(slug.courses > 0 && slug.food == 0, -0.8)
 	add(slug.offTopic > 0, -2.2)
 
@@ -83,9 +83,9 @@ func linkOdds(p linkPath, query linkQuery, label linkWords) float64 {
 
 	// The text counts for less: the same page is also linked as "Read more", or by a picture.
 	add(label.recipes > 0, -1.2)
-	add(label.all > 0 && label.all == label.broad, -0.8)
-	add(label.food > 0 && label.all > label.broad, 0.6)
-	add(label.food > 0 && label.all > label.broad && slug.all == 0, 0.8)
+	add(label.isCategory(), -0.8)
+	add(label.food > 0 && !label.isCategory(), 0.6)
+	add(label.food > 0 && !label.isCategory() && slug.all == 0, 0.8)
 	add(label.all > 0 && label.all < slug.all && label.all <= 2 && label.filler == 0, -0.4)
 	return odds
 }
@@ -95,10 +95,16 @@ type linkWords struct {
 	all, filler     int
 	food, courses   int
 	broad           int // words that could make up a category's name
+	plurals         int
 	recipe, recipes int
 	offTopic        int
 	smallPrint      int
 	longestNumber   int // in digits
+}
+
+// isCategory tells "soups and stews" and "easy chicken" from "chicken soup".
+func (w linkWords) isCategory() bool {
+	return w.all > 0 && w.all == w.broad && (w.food < 2 || w.plurals+w.filler > 0)
 }
 
 func countLinkWords(lower string) (w linkWords) {
@@ -122,7 +128,9 @@ func countLinkWords(lower string) (w linkWords) {
 				*n++
 			}
 		}
-		w.all++
+		if w.all++; strings.HasSuffix(word, "s") {
+			w.plurals++
+		}
 		count(&w.food, foodWord|stapleWord)
 		count(&w.courses, courseWord)
 		count(&w.broad, courseWord|stapleWord|recipesWord)

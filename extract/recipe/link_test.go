@@ -21,7 +21,7 @@ func scoreLink(tb testing.TB, ref, text string) float64 {
 func TestI7_LikelyRecipes(t *testing.T) {
 	for ref := range strings.FieldsSeq(`
 		/recipes/leek-soup /leek-and-potato-soup/ /2031/05/17/plum-tart/ /2031/05/plum-tart.html /recipe/48213
-		/recipes/619 /recipes/2031 /recipe/2024/ /recipe.php?id=12 /recipes/leek-soup?utm_source=news&utm_medium=mail
+		/recipes/bean-stew /chocolate-cake/ /recipes/619 /recipes/2031 /recipe/2024/ /recipe.php?id=12 /recipes/leek-soup?utm_source=news&utm_medium=mail
 		/rezepte/linseneintopf-mit-speck /recette/tarte-aux-prunes /ricetta/zuppa-di-porri/ /RECIPES/Leek-Soup.HTML
 		/advent-calendar-cookies-recipe/ /search-party-rum-punch/ /recipes/tagliatelle-al-ragu /street-cart-chicken-shawarma/
 		/french-press-coffee-cake/ /2031/05/plum-tart.html?m=1 /recipes/thumb-print-jam-cookies`) {
@@ -48,7 +48,7 @@ func TestI7_TrapsScoreZero(t *testing.T) {
 }
 
 func TestI7_ListsRankBetweenRecipesAndTheRest(t *testing.T) {
-	for list := range strings.FieldsSeq(`/recipes/ /category/soups/ /recipes/page/2/ /page/3/ /recipes?page=2 /dessert-recipes/ /desserts`) {
+	for list := range strings.FieldsSeq(`/recipes/ /category/soups/ /recipes/page/2/ /page/3/ /recipes?page=2 /dessert-recipes/ /desserts /soups-and-stews/`) {
 		got := scoreLink(t, list, "")
 		if got >= recipe.LikelyLink {
 			t.Errorf("%s scores %.2f, as if it were a recipe", list, got)
