@@ -158,8 +158,8 @@ func (f *Frontier) isNew(r Result) bool {
 	names := []key{keyOf(r.Digest()), own ^ keyOf(title)}
 	if canonical := webURL(r.Recipe.CanonicalURL); canonical != nil {
 		names = append(names, pageKey(canonical)^keyOf(title))
-		if recipe.ScoreLink(canonical, "") >= recipe.LikelyLink {
-			f.alias(pageKey(canonical), f.nodes[own])
+		if n := f.nodes[pageKey(canonical)]; n != nil && recipe.ScoreLink(canonical, "") >= recipe.LikelyLink {
+			n.Last = true // likely the same recipe, but only reading it can tell
 		}
 	}
 	if f.Recipes == nil {

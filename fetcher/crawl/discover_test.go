@@ -85,6 +85,15 @@ func TestOneRecipeUnderSeveralURLsIsOneResult(t *testing.T) {
 	})
 }
 
+func TestCanonicalTargetGoesLastButIsNotLost(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.Handle("/*", dishes).Page("/category/stews/", "")
+		w.Page(soup, dish{path: soup, head: `<link rel="canonical" href="` + stew + `">`, body: linksTo(stew, "/category/stews/")}.html())
+		w.found(w.discover(soup), soup, stew)
+		w.saw(robotsTxt, soup, "/category/stews/", stew)
+	})
+}
+
 func TestI8_DiscoveryKeepsRobotsForSevenDays(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.Handle("/*", dishes).Page(listing, listOf(soup, stew)).Robots("User-agent: *\nDisallow: " + stew)

@@ -42,8 +42,16 @@ type node struct {
 	Depth, Order int
 	Tries        int
 	Read         bool  // its content was seen, under this address or another
+	Last         bool  // it goes after all others, whatever its rank
 	Same         key   // the page that it was read as, if another
 	Out          []key // its links, in case a shorter way to it turns up
+}
+
+func (n *node) rank() float64 {
+	if n.Last && n.Depth > 0 {
+		return math.Inf(-1)
+	}
+	return n.Rank
 }
 
 // NewFrontier returns a Frontier that holds the seeds.
@@ -149,7 +157,7 @@ func (f *Frontier) tidy(maxDepth, maxQueue int) {
 		if aDeep, bDeep := a.Depth > maxDepth, b.Depth > maxDepth; aDeep != bDeep {
 			return cmp.Compare(a.Depth, b.Depth)
 		}
-		return cmp.Or(cmp.Compare(b.Rank, a.Rank), cmp.Compare(a.Depth, b.Depth), cmp.Compare(a.Order, b.Order))
+		return cmp.Or(cmp.Compare(b.rank(), a.rank()), cmp.Compare(a.Depth, b.Depth), cmp.Compare(a.Order, b.Order))
 	})
 	if len(f.Queue) > maxQueue {
 		f.Dropped = f.Dropped || f.Queue[maxQueue].Depth <= maxDepth
