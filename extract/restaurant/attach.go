@@ -38,7 +38,9 @@ func (s *survey) attach(p *page, marked *place) {
 	}
 	for _, f := range p.hours {
 		if owner, bonus := l.owner(f.spot, spots); owner != nil {
-			owner.hours = append(owner.hours, claim[schedule]{schedule{f.Reading, f.oneMeal}, p.source(textStrategy), fromText, f.score + bonus/2})
+			footer := p.footerOf(f.first)
+			siteWide := footer != nil && !slices.ContainsFunc(l.anchors, func(a *addressFind) bool { return l.holds(footer, a.first) })
+			owner.hours = append(owner.hours, claim[schedule]{schedule{f.Reading, f.oneMeal, siteWide}, p.source(textStrategy), fromText, f.score + bonus/2})
 		}
 	}
 }

@@ -108,7 +108,8 @@ func (l Listing) split() Listing {
 	if l.City != "" && l.Region != "" && l.PostalCode != "" {
 		return l
 	}
-	if a, ok := address.Parse(l.Street); ok && (a.Region != "" || a.PostalCode != "" || a.City != "" && l.City == "" && strings.Contains(l.Street, ",")) {
+	a, _ := address.Parse(l.Street)
+	if a.Region != "" && a.PostalCode != "" || l.City == "" && a.City != "" && (a.Region != "" || strings.Contains(l.Street, ",")) {
 		l.Street, l.City, l.Region, l.PostalCode = a.Street, cmp.Or(l.City, a.City), cmp.Or(l.Region, a.Region), cmp.Or(l.PostalCode, a.PostalCode)
 	}
 	return l

@@ -8,21 +8,24 @@ import (
 var (
 	// craftWords make a credit of a "by" that follows soon after.
 	craftWords = newLexicon(`design designed developed development website site web webpage built created powered hosted hosting maintained managed
-		marketing seo photography photos branding diseno disenado disenada sitio pagina creado creada desarrollado desarrollo mantenido`)
+		made_with crafted_with marketing seo photography photos branding diseno disenado disenada sitio pagina creado creada desarrollado desarrollo mantenido`)
 	creditWords = newLexicon(`web_design website_design web_designer webmaster web_development web_developer web_studio design_studio
-		digital_agency web_services site_design site_credit site_credits diseno_web desarrollo_web`)
+		digital_agency web_services site_design site_credit site_credits website_credits diseno_web desarrollo_web`)
 	// agencyWords suggest a credit where nothing says so outright.
 	agencyWords = newLexicon("website studios agency creative interactive digital graphics hosting designs")
+	// makerWords are said by the site's maker, wherever on the line.
+	makerWords = newLexicon("like_this_site like_this_website designed_this built_this made_this need_a_website")
 )
 
 // isCredit reports whether the words credit those who made the site.
 func isCredit(ws []string) bool {
 	for i, w := range ws {
-		if (w == "by" || w == "por") && craftWords.in(ws[max(0, i-3):i]) {
+		if (w == "by" || w == "por") && craftWords.in(ws[max(0, i-4):i]) {
 			return true
 		}
 	}
-	return creditWords.in(ws)
+	studio := slices.ContainsFunc(ws, func(w string) bool { return w == "studio" || w == "estudio" || w == "agency" || w == "agencia" })
+	return creditWords.in(ws) || studio && craftWords.in(ws)
 }
 
 // creditOnLine reports whether a value follows "Site by ..." on its line.
@@ -32,7 +35,7 @@ func (p *page) creditOnLine(s spot) bool {
 		return false
 	}
 	ws := words(lead)
-	return isCredit(ws) && !slices.Contains(ws, "powered") // a platform leaves no address
+	return isCredit(ws) && !slices.Contains(ws, "powered") || makerWords.in(ws) // a platform seldom leaves its address
 }
 
 // creditAbove reports whether a value shares a small element with a credit just above it, or

@@ -12,14 +12,15 @@ import (
 var (
 	foodWords = newLexicon(eateries, `menu menus reservations takeout take_out carryout catering chef brunch lunch dinner breakfast appetizers entrees
 		desserts cocktails wine wines beer beers happy_hour dishes sandwiches salads steak steaks oysters pasta noodles pastries espresso tea
-		dine patio burger taco wings soup soups ribs pancakes bread chocolate ice_cream drinks eat meal meals flavors tapas curry pho`)
+		dine patio burger taco wings soup soups ribs pancakes bread chocolate ice_cream drinks eat meal meals flavors tapas curry pho
+		drink margaritas whiskey spirits draft chicken fries cakes donuts bagels gelato juice smoothies dumplings burritos subs lobster`)
 	vendorWords = newLexicon(`a_demo free_demo get_demo book_demo request_demo free_trial pricing software saas api integrations case_studies
 		point_of_sale pos platform developers documentation changelog our_clients webinars whitepaper solutions`)
 	otherTrades = newLexicon(`dentist dental orthodontics attorney attorneys law_firm lawyer plumbing plumber hvac roofing insurance realtor
 		real_estate realty mortgage clinic patients physician chiropractic veterinary salon barbershop auto_repair dealership church worship
 		ministries university admissions elementary library fitness accounting equipment supplies consulting contractor pharmacy hardware`)
 	roundUp    = regexp.MustCompile(`(?i)^(?:the )?(?:\d+ (?:best|top|essential)|top \d+|best \d+) `)
-	menuWords  = newLexicon("menu menus reservations")
+	menuWords  = newLexicon("menu menus reservations reserve")
 	pressWords = newLexicon("advertise advertising editorial newsroom obituaries subscriber_services forums add_your_business claim_your_business write_a_review recipes")
 )
 
@@ -52,6 +53,7 @@ func (s *survey) weigh(r *Restaurant) evidence {
 	about := slices.Concat(title, words(head(r.Description, 400)))
 	foodWords.collect(about, e.food)
 	vendorWords.collect(about, e.vendor)
+	otherTrades.collect(about, e.trade)
 
 	links := home.doc.Links()
 	for _, l := range links[:min(len(links), maxFinds)] {
@@ -62,7 +64,7 @@ func (s *survey) weigh(r *Restaurant) evidence {
 			vendorWords.collect(ws, e.vendor)
 			otherTrades.collect(ws, e.trade)
 			pressWords.collect(ws, e.press)
-			e.menuLink = e.menuLink || menuWords.in(ws) && !strings.Contains(l.URL, "#") && l.URL != home.doc.URL()
+			e.menuLink = e.menuLink || menuWords.in(ws) && (menuWords.in(words(tail(l.URL, reach))) || !strings.Contains(l.URL, "#") && l.URL != home.doc.URL())
 		}
 	}
 	for i, p := range s.pages {
@@ -75,9 +77,10 @@ func (s *survey) weigh(r *Restaurant) evidence {
 			e.markedPlace = e.markedPlace || b.kind == eatery && (b.address.Street != "" || b.phone != "")
 		}
 		if i == 0 || len(e.food) < 8 {
-			ws := words(head(p.text, 3000) + " " + tail(p.text[min(len(p.text), 3000):], 500))
+			ws := words(head(p.text, 6000) + " " + tail(p.text[min(len(p.text), 6000):], 1000))
 			foodWords.collect(ws, e.food)
-			otherTrades.collect(ws, e.trade)
+			// Further down, a restaurant's story may well mention the old hardware store or the church next door.
+			otherTrades.collect(ws[:min(len(ws), 40)], e.trade)
 		}
 	}
 	delete(e.food, "menu") // every site has one, to find its way by
@@ -122,8 +125,10 @@ func (s *survey) doubt(r *Restaurant) string {
 
 // isEditorial reports whether the page is a recipe, a news story or, on a site with no menu, a long post.
 func (p *page) isEditorial(hasMenu bool) bool {
+	// Plug-ins call any page an article, but a real one has its headline in its path.
+	post := !hasMenu && len(p.text) > 6000 && len(words(head(p.url.Path, 3*reach))) > 2
 	for _, n := range slices.Concat(p.doc.JSONLD(), p.doc.Microdata()) {
-		if n.Is("Recipe", "DiscussionForumPosting") || !hasMenu && (n.Is("NewsArticle", "SoftwareApplication") || n.Is("BlogPosting", "Article") && len(p.text) > 6000) {
+		if n.Is("Recipe", "DiscussionForumPosting") || !hasMenu && n.Is("NewsArticle", "SoftwareApplication") || post && n.Is("BlogPosting", "Article") {
 			return true
 		}
 	}

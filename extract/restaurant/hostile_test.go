@@ -3,6 +3,7 @@ package restaurant_test
 import (
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -69,6 +70,22 @@ func digest(tb testing.TB, page []byte) {
 func TestHostilePages(t *testing.T) {
 	for name, piece := range hostile {
 		t.Run(name, func(t *testing.T) { digest(t, repeat(piece, 64<<10)) })
+	}
+}
+
+// Pieces of real pages in any order reach more rules than random bytes do.
+func TestShuffledPieces(t *testing.T) {
+	pieces := strings.Split(`<p>|</p>|<div>|</div>|<br>|<h1>|<h2>|</h2>|<footer>|<tr><td>|<title>|</title>|<s>|<li>|<a href="tel:5125550100">|</a>|`+
+		`<a href="/locations/waco">|<a href="https://instagram.com/x">|<img alt="İris logo">|`+mainSt+`|`+elmRd+`|12|½|1/2|#|#4|Suite|Main|St.|N|Highway|`+
+		`in|at|Austin|Waco|TX|New York|78701|One|,|.|-|–|:|(|)|/|&amp;|©|Copyright|2024|İ|Ⱥ|é|Café|Grill|Welcome to|Site by|Fax|Phone|512-555-0123|`+
+		`(254) 555-01GO|Corporate office|Coming soon|Hours|Summer|Mon|Fri|daily|M|closed|except|11|11am|9:30pm|noon|until|24 hours|Lunch|Happy hour|Kitchen`, "|")
+	random := rand.New(rand.NewPCG(3, 4))
+	for range 3000 {
+		var page strings.Builder
+		for range 1 + random.IntN(50) {
+			page.WriteString(pieces[random.IntN(len(pieces))] + "  "[:random.IntN(3)])
+		}
+		digest(t, []byte(page.String()))
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/politefetch/politefetch/internal/address"
 	"github.com/politefetch/politefetch/internal/hours"
 	"github.com/politefetch/politefetch/internal/phone"
 	"github.com/politefetch/politefetch/internal/plain"
@@ -90,6 +91,9 @@ func (t *table) cell(row []string, c column) string {
 	if c < hoursColumn {
 		text = plain.Squeeze(text)
 	}
+	if c > urlColumn && c < hoursColumn {
+		text = plain.Text(text) // exports of web databases keep their entities
+	}
 	if inner, ok := strings.CutPrefix(text, `="`); ok {
 		text = strings.TrimSuffix(inner, `"`)
 	}
@@ -119,6 +123,7 @@ func (t *table) listing(row []string) (l Listing, err error) {
 		return l, err
 	}
 	l = l.split()
+	l.Region = cmp.Or(address.Region(strings.Join(words(strings.ReplaceAll(head(l.Region, reach), ".", "")), " ")), l.Region)
 	if unit := t.cell(row, unitColumn); unit != "" && l.Street != "" {
 		l.Street += ", " + unit
 	}

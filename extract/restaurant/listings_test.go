@@ -45,6 +45,8 @@ func TestListingsAsSpreadsheetsSaveThem(t *testing.T) {
 		"other headings":     swap("Name,Website,Address,City,State,ZIP,Phone,Hours", "BUSINESS NAME,home_page, Street Address ,town,Region,Postal-Code,Phone #,Opening hours (local)"),
 		"the header again":   export + strings.SplitAfter(export, "\n")[0],
 		"a total":            export + "Total: 1,,,,,,,\n",
+		"entities":           swap("Café", "Caf&eacute;"),
+		"state in full":      swap(",ME,", ",maine,"),
 		"ZIP as a number":    swap("04101", "4101"),
 		"ZIP as a decimal":   swap("04101", "4101.0"),
 		"ZIP kept as text":   swap("04101", `"=""04101"""`),

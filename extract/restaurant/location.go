@@ -31,6 +31,7 @@ func (s *survey) locations() []Location {
 		return conflicts(&c.value.Week, &s.shared.hours[0].value.Week) > 0
 	})
 	s.discountCommonPhones()
+	s.dropCommonHours()
 	locations := make([]Location, len(s.places))
 	for i, pl := range s.places {
 		if !ownPhones && onePhone {
@@ -64,6 +65,17 @@ func (s *survey) discountCommonPhones() {
 			for i, c := range pl.phones {
 				pl.phones[i].score -= points(common[c.value], sideLine)
 			}
+		}
+	}
+}
+
+// dropCommonHours takes the hours in a footer, which every page shows, from a place that has a week of its own.
+func (s *survey) dropCommonHours() {
+	for _, pl := range s.places {
+		if slices.ContainsFunc(pl.hours, func(c claim[schedule]) bool {
+			return c.rank == fromText && !c.value.siteWide && c.value.Week.Known() >= 5
+		}) {
+			pl.hours = slices.DeleteFunc(pl.hours, func(c claim[schedule]) bool { return c.value.siteWide })
 		}
 	}
 }

@@ -128,7 +128,7 @@ func markupAddress(n extract.Node) (address.Address, bool) {
 	city := textOf(n.Get("addressLocality"))
 	if a.Region == "" && a.PostalCode == "" && (a.City == "" || city != "" && !address.SameCity(a.City, city)) {
 		// A pier or a corner has no house number, and is an address all the same.
-		ok = ok || city != "" && !mailWords.in(words(street))
+		ok = ok || city != "" && !slices.Contains(words(street), "box")
 		a = address.Address{Street: strings.TrimRight(street, ", ")}
 	}
 	city, state, _ := strings.Cut(city, ",")

@@ -33,6 +33,7 @@ var (
 	greeting    = regexp.MustCompile(`(?i)^(?:welcome to|bienvenidos? a|contact|about|visit|home of|logo (?:of|for))\s+`)
 	trailer     = regexp.MustCompile(`(?i)(?:[\s,]+(?:llc|l\.l\.c|inc|ltd|corp|logo(?: .*)?|home ?page|home|menu|online ordering|order online|official (?:web)?site|website)\.?|[\s!®™,*]+)+$`)
 	notice      = regexp.MustCompile(`(?i)^(?:copyright|©|\(c\)|(?:19|20)\d\d\b|all rights reserved|by\b|[\s,.–-])+`)
+	noticeSign  = regexp.MustCompile(`(?i)©|copyright`)
 	noticeEnd   = regexp.MustCompile(`(?i)\s*(?:all rights|todos los|powered by|proudly|designed|website|site by|privacy|\b(?:19|20)\d\d\b|, |\.$).*`)
 	sentenceEnd = regexp.MustCompile(`(\S{4})\. .*`)
 	draftSite   = regexp.MustCompile(`(?i)^(?:my ?site|website|site)[ -]?\d*$`)
@@ -50,9 +51,9 @@ func (p *page) domain() string {
 
 // owner returns the name in a copyright notice, which stands after the sign or else before it.
 func owner(line string) string {
-	at := strings.Index(line, "©")
-	if i := strings.Index(strings.ToLower(line), "copyright"); at < 0 || i >= 0 && i < at {
-		at = min(max(i, 0), len(line))
+	at := 0
+	if found := noticeSign.FindStringIndex(line); found != nil {
+		at = found[0]
 	}
 	for _, text := range []string{notice.ReplaceAllString(line[at:], ""), line[:at]} {
 		if name := separators.Split(sentenceEnd.ReplaceAllString(noticeEnd.ReplaceAllString(text, ""), "$1"), 2)[0]; strings.TrimSpace(name) != "" {

@@ -115,6 +115,15 @@ func (p *page) line(i int) string {
 	return p.lines[i].Text
 }
 
+// footerOf returns the <footer> that holds a line, or nil.
+func (p *page) footerOf(line int) *extract.Element {
+	e := p.lines[line].Element
+	for e != nil && e.Tag != "footer" {
+		e = e.Parent
+	}
+	return e
+}
+
 // endsWithin reports whether an element that holds a line ends at most n lines above and below it.
 func (p *page) endsWithin(e *extract.Element, line, n int) bool {
 	holds := func(i int) bool { return i >= 0 && i < len(p.lines) && e.Contains(p.lines[i].Element) }

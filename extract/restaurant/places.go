@@ -25,7 +25,8 @@ type place struct {
 // A schedule is a week of hours, and how far it goes.
 type schedule struct {
 	hours.Reading
-	oneMeal bool
+	oneMeal  bool
+	siteWide bool // it stands in a footer that has no address
 }
 
 // A claim is a value that a strategy found.
@@ -136,7 +137,7 @@ func (s *survey) findPlaces() {
 	for _, p := range s.pages {
 		for _, f := range p.addresses {
 			if f.role == sideDoor || f.role == otherDoor {
-				if index.find(f.Address, address.ParseStreet(f.Street)) != nil || none && len(s.places) == 0 && len(p.addresses) == 1 && f.role != sideDoor {
+				if index.find(f.Address, address.ParseStreet(f.Street)) != nil || none && len(s.places) == 0 && len(p.addresses) == 1 {
 					s.show(index, p, f)
 				}
 			}
@@ -164,7 +165,7 @@ func (s *survey) show(index placeIndex, p *page, f *addressFind) {
 	source := p.source(textStrategy)
 	f.place = s.place(index, claim[address.Address]{f.Address, source, fromText, completeness(f.Address) - points(f.inProse, 1)})
 	f.place.shown++
-	if !f.inProse && (f.PostalCode != "" || f.Region != "" && address.ParseStreet(f.Street).Suffix != "") {
+	if !f.inProse && f.sure {
 		f.place.standing = true
 	}
 	if f.title != "" {

@@ -179,4 +179,4 @@ func (t *table) isFiller(row []string) bool {
 	return len(cells) <= 2 && !strings.Contains(t.cell(row, urlColumn), ".") && remark.MatchString(cells[0])
 }
 
-var remark = regexp.MustCompile(`(?i)^\s*(?:# |(?:grand )?totals?\s*(?::|$)|(?:source|note|notes|count):|(?:exported|generated) (?:on|by|from|at|\d))`)
+var remark = regexp.MustCompile(`(?i)^\s*(?:# |\x60{3}|(?:grand )?totals?\s*(?::|$)|(?:source|note|notes|count):|(?:exported|generated) (?:on|by|from|at|\d))`)

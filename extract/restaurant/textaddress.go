@@ -17,6 +17,7 @@ type addressFind struct {
 	titleLine int
 	role      role
 	inProse   bool
+	sure      bool // it cannot be a wine and the valley that it is from
 	place     *place
 }
 
@@ -34,14 +35,14 @@ const (
 )
 
 var (
-	mailWords   = newLexicon("mailing mail correspondence postal_address po_box p_o_box post_office pmb remit correo")
+	mailWords   = newLexicon("mailing mail correspondence postal_address remit attn privacy_policy")
 	carWords    = newLexicon("parking garage valet park_at")
 	officeWords = newLexicon(`corporate headquarters hq head_office main_office home_office business_office office offices
 		administrative billing commissary warehouse franchise franchising oficina oficinas`)
 	awayWords = newLexicon(`formerly previously moved_from former_location old_location old_address used_to permanently_closed closed_permanently
 		now_closed coming_soon opening_soon sister_restaurant sister_restaurants our_sister our_friends proximamente`)
 	// hereWords take back what an earlier word on the line said.
-	hereWords = newLexicon("visit find_us moved_to now_at new_location new_address restaurant street_address physical dine")
+	hereWords = newLexicon("visit find_us moved_to now_at new_location new_address restaurant street_address physical dine box e_mail")
 	// captions stand above an address without naming the place.
 	captions = newLexicon(`address addresses location locations our find us visit come see contact info information hours and get in touch
 		directions where we are were here located at map the to store phone direccion ubicacion contacto details open now home view more
@@ -52,7 +53,7 @@ var (
 func roleOf(label []string) (role, string) {
 	for i := range slices.Backward(label) {
 		rest := label[i:]
-		if entry := mailWords.at(rest) + carWords.at(rest); entry != "" {
+		if entry := mailWords.at(rest) + carWords.at(rest); entry != "" && (i == 0 || label[i-1] != "e") {
 			return sideDoor, entry
 		}
 		if entry := officeWords.at(rest) + awayWords.at(rest); entry != "" {
@@ -71,7 +72,7 @@ const shortLine = 48
 func (p *page) findAddresses() {
 	end := 0 // of the address before
 	for _, m := range address.Find(p.text, maxFinds) {
-		f := &addressFind{spot: p.spotAt(m.Start, m.End), Address: m.Address}
+		f := &addressFind{spot: p.spotAt(m.Start, m.End), Address: m.Address, sure: m.Sure}
 		lead := tail(p.before(f.spot), m.Start-end)
 		sentence := len(strings.Fields(lastClause(lead))) > 5
 		f.inProse = sentence && (completeness(m.Address) <= 2 || len(p.line(f.first))-(m.End-m.Start) > 100)
@@ -99,7 +100,7 @@ func (p *page) roleAt(f *addressFind, lead string, limit int) role {
 	switch {
 	case isPlaceholder(f.Address) || p.creditOnLine(f.spot):
 		return strangersDoor
-	case p.creditAbove(f.spot, limit) || agencyWords.in(words(lead)):
+	case p.creditAbove(f.spot, limit) || isCredit(words(lead)) || agencyWords.in(words(lastClause(lead))) || makerWords.in(words(head(p.line(f.first), 3*reach))):
 		return otherDoor
 	}
 	label := words(lastClause(lead))
@@ -124,7 +125,7 @@ func (p *page) roleAt(f *addressFind, lead string, limit int) role {
 		rest := slices.DeleteFunc(above, func(w string) bool {
 			return captions.entries[w] || officeWords.entries[w] || strings.Contains(entry, w)
 		})
-		if entry != "" && !strings.HasSuffix(entry, "box") && (len(rest) == 0 || awayWords.entries[entry] || strings.HasSuffix(p.line(i), ":")) {
+		if entry != "" && (entry == "box" || len(rest) == 0 || awayWords.entries[entry] || strings.HasSuffix(p.line(i), ":")) {
 			return r
 		}
 		if p.lines[i].Heading > 0 {
@@ -139,15 +140,12 @@ func (p *page) startsNumber(line int) bool { return strings.IndexAny(p.line(line
 // titleAbove returns the words that may name the location whose address is at a spot.
 func (p *page) titleAbove(s spot, lead string, limit int) (title string, line int) {
 	usable := func(text string) bool {
-		return len(text) <= shortLine && !strings.ContainsAny(text, "@©!?") && !mayHoldTime(text) && !captions.covers(words(text)) && len(phone.Find(text)) == 0
+		return len(text) <= shortLine && strings.Count(text, " ") < 6 && !strings.ContainsAny(text, "@©!?$") && !mayHoldTime(text) && !captions.covers(words(text)) && len(phone.Find(text)) == 0
 	}
 	if lead = strings.Trim(lastClause(lead), " :-–—|·•,"); usable(lead) && len(words(lead)) <= 4 {
 		return lead, s.first
 	}
-	footer := p.lines[s.first].Element
-	for footer != nil && footer.Tag != "footer" {
-		footer = footer.Parent
-	}
+	footer := p.footerOf(s.first)
 	for i := s.first - 1; i >= max(0, s.first-8) && p.start[i] >= limit; i-- {
 		l := p.lines[i]
 		if footer != nil && !footer.Contains(l.Element) {

@@ -2,7 +2,9 @@ package restaurant
 
 import (
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/politefetch/politefetch/internal/hours"
 )
@@ -30,7 +32,7 @@ func mayHoldTime(line string) bool {
 		switch c := line[i]; {
 		case c >= '0' && c <= '9':
 			rest := strings.TrimLeft(line[i+1:min(len(line), i+6)], " ")
-			if rest != "" && (strings.IndexByte(":aApP-~tThH\xe2", rest[0]) >= 0 || strings.HasPrefix(rest, "/7")) {
+			if rest != "" && (strings.IndexByte(":aApP-~tThH\xe2", rest[0]) >= 0 || strings.HasPrefix(rest, "/7") || rest == "in t" || rest == "de l") {
 				return true
 			}
 		case c|0x20 == 'n' && len(line)-i >= 4 && line[i+1]|0x20 == 'o' && strings.EqualFold(line[i:i+4], "noon"):
@@ -95,7 +97,8 @@ func (p *page) findHours() {
 // runAround returns the lines of the table that has a time on line i, and starts no higher than floor.
 func (r lineReader) runAround(i, floor int) (first, last int) {
 	first, last = i, i
-	for first > floor && i-first < maxRun/4 && !r.opensRun(first) && r.belongs(first-1) && !r.hasAddress(first) {
+	footer := r.footerOf(i)
+	for first > floor && i-first < maxRun/4 && !r.opensRun(first) && r.belongs(first-1) && !r.hasAddress(first) && r.footerOf(first-1) == footer {
 		first--
 	}
 	for last-first < maxRun && !r.opensRun(last+1) {
@@ -104,7 +107,7 @@ func (r lineReader) runAround(i, floor int) (first, last int) {
 			next++ // a remark between two meals
 		}
 		// A second address starts another location's entry.
-		if !r.belongs(next) || r.hasAddress(next) && r.hasAddress(first) {
+		if !r.belongs(next) || r.hasAddress(next) && r.hasAddress(first) || r.footerOf(next) != footer {
 			break
 		}
 		if last = next; r.hasAddress(last) {
@@ -130,8 +133,12 @@ func (p *page) readRun(r lineReader, first, last int) {
 		}
 	}
 	f := hoursFind{spot: s, Reading: hours.Read(string(text) + r.closureBelow(last))}
-	if f.Week.Open() == 0 || p.creditAbove(s, p.start[max(0, first-1)]) {
+	if f.Week.Open() == 0 || p.creditAbove(s, p.start[max(0, first-1)]) || f.Seasonal && namesPastYear(p.line(first)) {
 		return
+	}
+	// The rest of a table, after a remark, is as good as its start.
+	if n := len(p.hours); n > 0 && first-p.hours[n-1].last <= 2 && f.Chatter == 0 && conflicts(&f.Week, &p.hours[n-1].Week) == 0 {
+		f.Announced = f.Announced || p.hours[n-1].Announced
 	}
 	// A heading may stand a line or two above, past an address or a greeting.
 	for i := first - 1; i >= max(0, first-3) && !r.opensRun(first); i-- {
@@ -159,11 +166,19 @@ func (p *page) readRun(r lineReader, first, last int) {
 		return
 	}
 	f.score = known + points(f.Announced, 4) + points(nearAddress, 2) - min(f.Chatter/3, 4) - points(f.Partial, 5) -
-		points(f.Meals, 1) - points(longest <= 4*60, 3) - points(p.lines[first].Hidden, 2)
+		points(f.Meals || f.Seasonal, 1) - points(longest <= 4*60, 3) - points(p.lines[first].Hidden, 2)
 	f.oneMeal = f.Meals && !f.Announced && !nearAddress && longest <= 5*60 && !slices.ContainsFunc(f.Week[:], func(day []hours.Span) bool {
 		return len(day) > 0 && day[len(day)-1].Closes > 17*60
 	})
 	p.hours = append(p.hours, f)
+}
+
+// namesPastYear reports whether a heading is like "Summer 2021 hours".
+func namesPastYear(line string) bool {
+	return slices.ContainsFunc(words(line), func(w string) bool {
+		year, _ := strconv.Atoi(w)
+		return year >= 2000 && year < time.Now().Year()-1
+	})
 }
 
 // closureBelow returns a "Closed Tuesdays" that a remark has parted from the hours above it, or "".

@@ -81,10 +81,10 @@ func read(text string, tokens []token, trusted bool) (Address, int) {
 func punctuate(tokens []token) {
 	for i := 3; i < len(tokens)-1 && tokens[i].gap <= comma; i++ {
 		t := tokens[i]
-		if t.text != "in" && t.key != "at" && t.key != "@" && t.key != "near" || !tokens[i-1].is(suffix|softEnd|direction|numeric) {
+		if t.text != "in" && t.key != "at" && t.key != "@" && t.key != "near" || !hasSuffix(tokens[2:i]) {
 			continue
 		}
-		tokens[i].gap = bar
+		tokens[min(i, streetEnd(tokens[:i]))].gap = bar
 		for j := i + 1; t.key == "in" && j < len(tokens) && tokens[j].gap == space; j++ {
 			if w := tokens[j]; w.capital() && w.key != "downtown" && w.key != "historic" {
 				tokens[j].gap = comma
@@ -171,7 +171,7 @@ func split(text string, body []token, a *Address, trusted bool) bool {
 	city := body[cityAt:]
 	// "New York 10001" needs no other city.
 	needsCity := a.PostalCode == "" || a.Region != "" && !trusted && a.Region != "NY" && a.Region != "DC"
-	if len(city) > 5 || len(city) == 0 && needsCity || !isName(city, a.PostalCode == "" && !trusted) {
+	if len(city) > 5 || len(city) == 0 && needsCity || !isName(city, a.PostalCode == "" && !trusted && body[1].capital()) {
 		return false
 	}
 	street, typed := readStreet(text, body[:cityAt])
@@ -191,7 +191,7 @@ func convincing(street, city []token, a *Address) bool {
 	if a.Region == "" || a.PostalCode != "" {
 		return a.Region != ""
 	}
-	return isName(street[1:], true) && city[0].gap != space &&
+	return isName(street[1:], true) && isName(city, true) && city[0].gap != space &&
 		(street[1].is(direction) || len(street[0].key) >= 3 && !street[0].year() && len(street) <= 3)
 }
 
@@ -226,7 +226,8 @@ func readBare(text string, tokens []token, trusted bool) (Address, int) {
 	if street == "" {
 		return Address{}, 0
 	}
-	if !trusted && (!typed || tokens[1].gap != space || !plainlyStreet(tokens[:n])) {
+	dish := n < len(tokens) && tokens[n].gap == space && len(tokens[0].key) <= 2 // "3 Pork Street Tacos"
+	if !trusted && (!typed || dish || tokens[1].gap != space || !plainlyStreet(tokens[:n])) {
 		return Address{}, 0
 	}
 	a := Address{Street: street}

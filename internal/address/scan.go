@@ -141,7 +141,7 @@ func glued(word, rest string) bool {
 	case c >= 'A' && c <= 'Z':
 		return (last >= 'a' || last == '.') && vocabulary[strings.ToLower(strings.TrimSuffix(word, "."))].class&suffix != 0
 	}
-	return len(word) == 2 && len(rest) >= 5 && allDigits(rest[:5]) && Region(word) != ""
+	return len(strings.TrimSuffix(word, ".")) == 2 && len(rest) >= 5 && allDigits(rest[:5]) && Region(word) != ""
 }
 
 // window is more words than any address has.
@@ -151,6 +151,8 @@ const window = 28
 type Match struct {
 	Address
 	Start, End int
+	// Sure is set if it has a ZIP code, or a state and a word such as "Street".
+	Sure bool
 }
 
 // Find returns the first addresses, up to a limit, in running text whose lines
@@ -172,7 +174,8 @@ func Find(text string, limit int) []Match {
 		if len(ahead) > 1 && ahead[0].houseNumber() && ahead[1].gap <= comma && !ahead[1].is(prose) && !isYear(text, ahead[0]) {
 			ahead = fill(ahead, window, text, &pos)
 			if a, n := read(text, ahead, false); n > 0 {
-				matches, used = append(matches, Match{a, ahead[0].start, ahead[n-1].end}), n
+				sure := a.PostalCode != "" || a.Region != "" && slices.ContainsFunc(ahead[1:n-1], func(t token) bool { return t.is(suffix | route) })
+				matches, used = append(matches, Match{a, ahead[0].start, ahead[n-1].end, sure}), n
 			}
 		}
 		for used < len(ahead) && (!ahead[used].houseNumber() || ahead[used].gap == space && ahead[used-1].is(unit) && ahead[used-1].key != "fl") {

@@ -152,7 +152,8 @@ func judgeName(tokens []token) (typed, ok bool) {
 			break
 		}
 		beforeSuffix := i+1 < len(tokens) && (tokens[i+1].is(suffix) || tokens[i+1].key == "mile")
-		isTheName := beforeSuffix && t.capital() && len(t.key) > 2 // "Best Road"
+		isTheName := beforeSuffix && t.capital() && len(t.key) > 2                                  // "Best Road"
+		isTheName = isTheName || t.key == "at" && i == 2 && prev.capital() && hasSuffix(tokens[i:]) // "Shops at Legacy Dr"
 		if t.is(prose) && !isTheName || i > maxName {
 			return false, false
 		}
@@ -162,9 +163,6 @@ func judgeName(tokens []token) (typed, ok bool) {
 			grid := prev.is(direction) && (i+1 == len(tokens) || tokens[i+1].is(direction|unit))
 			bareUnit := typed && unitEnd(tokens[i:]) == len(tokens)-i
 			if !road && !fraction && !grid && !beforeSuffix && !bareUnit {
-				return false, false
-			}
-			if road && !prev.is(suffix) && i+2 < len(tokens) && !tokens[i+1].is(direction|unit) && hasSuffix(tokens[i+2:]) {
 				return false, false
 			}
 			typed = typed || road || grid

@@ -46,7 +46,7 @@ var vocabulary = func() map[string]meaning {
 		canyon hollow holw station speedway skyway beltway tollway gateway greenway riverwalk oval quay view vista circuit`)
 	add(route, `hwy/highway/hiway rte/route/rt rd/road us fm rm cr sr ih i interstate loop business spur sh pch pier no/number ave/avenue/av/aven`)
 	add(direction, `n/north s/south e/east w/west ne/northeast nw/northwest se/southeast sw/southwest so`)
-	add(unit, `ste/suite/suites/suit unit/units apt/apartment rm/room bldg/building/bld fl/floor/flr dept spc/space stall booth bay lot
+	add(unit, `ste/suite/suites/suit unit/units apt/apartment rm/room bldg/building/bld fl/floor/flr dept spc/space stall booth lot
 		shop store level terminal gate #`)
 	add(storey, `fl/floor/flr level`)
 	add(prose, `at in on for with from to by is are was were has have our your we you us it this that or an if since until near

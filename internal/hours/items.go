@@ -73,10 +73,10 @@ func tidy(tokens []token) []token {
 			continue
 		case t.kind == and && prev.kind == clock && before.kind != dash && next.kind == dash && next.until:
 			continue // "open at 7 and close at 3"
-		case t.kind == today && (prev.kind == day || prev.kind == stop && before.kind == day || prev.kind == clock):
-			continue // it marks the row of a table
-		case t.kind == today:
-			t = token{kind: label, topic: elsewhere}
+		case t.kind == today && (prev.kind == day || prev.kind == stop && before.kind == day || next.kind != clock && at(tokens, i+2).kind != clock):
+			continue // it marks a row of the table, or is an invitation
+		case t.kind == today, t.kind == nth && next.kind == day:
+			t = token{kind: label, topic: dated}
 		case t.kind == dash && prev.kind == dash:
 			out[len(out)-1].until = prev.until || t.until
 			continue

@@ -24,6 +24,7 @@ const (
 	except              // "except"
 	label               // whose times these are
 	month               // "December"
+	nth                 // "first", as in "first Monday"
 	today               // "today", "tonight"
 	season              // "summer"
 	newline             // "\n"
@@ -235,7 +236,7 @@ func (l *lexer) quantity(value int) bool {
 		value <= 12 && isDate(l.rest) && l.last().kind != dash:
 		l.rest = strings.TrimLeft(l.rest, "0123456789/")
 		l.rest = strings.TrimLeft(l.rest, "stndrh")
-		l.emit(token{kind: label, topic: elsewhere})
+		l.emit(token{kind: label, topic: dated})
 	case strings.HasPrefix(l.rest, "%"):
 		l.emit(token{kind: label, topic: event})
 	default:
@@ -273,11 +274,25 @@ func (l *lexer) minutes(t *token) {
 	}
 }
 
+var spokenHalves = []struct {
+	words string
+	half  half
+}{
+	{"in the morning", am}, {"in the afternoon", pm}, {"in the evening", pm},
+	{"de la mañana", am}, {"de la madrugada", am}, {"de la tarde", pm},
+}
+
 // half reads "am", "P.M.", "a" and the like, even with a word stuck to its end.
 func (l *lexer) half() half {
 	s := strings.TrimLeft(l.rest, " .:\u00a0\u202f\u2009")
 	if s == "" || len(l.rest)-len(s) > 4 {
 		return 0
+	}
+	for _, spoken := range spokenHalves {
+		if len(s) >= len(spoken.words) && strings.EqualFold(s[:len(spoken.words)], spoken.words) {
+			l.rest = s[len(spoken.words):]
+			return spoken.half
+		}
 	}
 	var h half
 	switch s[0] | 0x20 {

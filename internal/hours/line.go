@@ -5,7 +5,7 @@ type Line struct {
 	Days    bool // it names a day
 	Times   bool // it gives a time, or says "closed"
 	Heading bool // it says "hours" or "open"
-	Label   bool // it names a meal, a room or an event
+	Label   bool // it names a meal, the bar or an event
 	Aside   bool // that label is an event's, a holiday's or an office's
 	Joint   bool // it has no words, or only ones such as "to"
 	Chatter int  // the number of other words
@@ -17,7 +17,7 @@ func Classify(text string) Line {
 	tokens := lex(text)
 	for i, t := range tokens {
 		switch t.kind {
-		case word, month:
+		case word, month, nth:
 			l.Chatter++
 		case day:
 			l.Days = l.Days || !t.weak || len(tokens) == 1 || t.days == everyDay || amongDays(tokens, i)
@@ -27,7 +27,7 @@ func Classify(text string) Line {
 			l.Times = true
 		case label:
 			l.Heading = l.Heading || t.topic == general
-			l.Label = l.Label || t.topic != general
+			l.Label = l.Label || t.topic != general && t.topic != house
 			l.Aside = l.Aside || t.topic >= event
 		}
 	}

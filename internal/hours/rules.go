@@ -15,7 +15,8 @@ type rule struct {
 	days    daySet
 	span    Span
 	topic   topic
-	section int // rules under one label share a number
+	chatty  bool // other words stand beside its days, as in "Taco Tuesday"
+	section int  // rules under one label share a number
 }
 
 // longestEvent is the length past which a span that follows a happy hour or a
@@ -28,6 +29,7 @@ type pairer struct {
 	rules []rule
 
 	days    daySet // the days that times now belong to
+	chatty  bool
 	used    bool   // they have had times already
 	waiting []rule // times that came before their days
 	behind  []rule // the times that the last days took from waiting
@@ -103,7 +105,8 @@ func (p *pairer) endLabel() {
 }
 
 func (p *pairer) onNewline(i int) {
-	if p.untilLine {
+	// "Kitchen closes 30 minutes early" is a remark, and no heading.
+	if p.untilLine || p.topic.isPart() && p.kindAt(i-1) == labelItem && p.items[i].after == word && len(p.rules) > 0 {
 		p.endLabel()
 	}
 	// Times that found no days on their line or the next belong to none below.
@@ -134,22 +137,22 @@ func (p *pairer) onDays(i int) {
 	if p.untilDays {
 		p.endLabel()
 	}
-	adjacent := p.kindAt(i-1) == daysItem || p.kindAt(i-1) == newlineItem && p.kindAt(i-2) == daysItem
+	adjacent := p.kindAt(i-1) == daysItem || p.kindAt(i-1) == newlineItem && p.kindAt(i-2) == daysItem && p.items[i-1].after != word
 	// A heading such as "Open daily" or "Weekends" gives way to the days below it.
 	if p.used || !adjacent || it.days&p.days != 0 {
 		p.days = 0
 	}
-	p.days, p.used = p.days|it.days, false
+	p.days, p.used, p.chatty = p.days|it.days, false, it.after == word
 }
 
 func (p *pairer) onTimes(i int) {
 	it := p.items[i]
-	r := rule{days: p.days, topic: p.topic, section: p.section}
+	r := rule{days: p.days, topic: p.topic, section: p.section, chatty: p.chatty || it.after == word}
 	span, ok := resolve(it.from, it.to, p.topic)
 	switch {
 	case ok:
 		r.span = span
-		if p.topic == event && !p.labelLine && span.length() > longestEvent {
+		if !p.labelLine && (p.topic == event && span.length() > longestEvent || p.topic == dated && p.days.count() > 1) {
 			p.topic, p.outer = general, general
 			r.topic = general
 		}
@@ -294,7 +297,7 @@ func (p *pairer) onLabel(i int) {
 	p.topic, p.section, p.labelLine = t, p.sections, true
 	// A label between days and their times speaks of those times only.
 	p.untilDays = p.days != 0 && p.upcoming(i) != daysItem && (!heading || !p.used || t.isMeal())
-	p.untilLine = t == elsewhere && !heading && (before != daysItem || next != newlineItem)
+	p.untilLine = t >= dated && !heading && (before != daysItem || next != newlineItem)
 	if t >= event && heading && p.used {
 		p.days = 0
 	}

@@ -171,9 +171,11 @@ func choose(rules []rule) []rule {
 	var house, parts, counters []rule
 	var houseDays, partDays daySet
 	onlyMeals := true
+	plain := slices.ContainsFunc(rules, func(r rule) bool { return r.kind == opens && !r.chatty && r.topic.isHouse() })
 	for _, r := range rules {
 		switch {
 		case r.kind != opens && r.kind != unclear:
+		case plain && r.chatty && r.topic == general && r.days.count() == 1 && r.span.length() <= longestEvent:
 		case r.topic.isHouse():
 			house, houseDays = append(house, r), houseDays|r.days
 			onlyMeals = onlyMeals && r.topic.isMeal()
@@ -211,7 +213,7 @@ func addUp(chosen, all []rule) Week {
 			case !r.days.has(day):
 			case r.kind == pauses:
 				w.pause(day, r.span)
-			case r.kind == shut && r.topic != elsewhere && (!r.topic.isPart() || inSection(chosen, r.section)):
+			case r.kind == shut && r.topic < dated && (!r.topic.isPart() || inSection(chosen, r.section)):
 				w.Close(day)
 			}
 		}

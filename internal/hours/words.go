@@ -15,6 +15,7 @@ const (
 	midday
 	dinner
 	event     // happy hour, trivia night
+	dated     // one date
 	elsewhere // holidays, the office
 )
 
@@ -60,6 +61,7 @@ var vocabulary, startsPhrase = func() (map[string]token, map[string]bool) {
 	add(token{kind: except}, "except excluding excepto menos but salvo")
 	add(token{kind: month}, `january february march april may june july august september october november december
 		jan feb apr jun jul aug sep sept oct nov dec`)
+	add(token{kind: nth}, "first second third fourth last other")
 	add(token{kind: today}, "today today's tonight hoy")
 	add(token{kind: season}, "summer winter spring fall autumn seasonal season")
 	add(token{kind: filler}, `from at on de the is are we're were our us of for every all only week per between also est
@@ -75,10 +77,10 @@ var vocabulary, startsPhrase = func() (map[string]token, map[string]bool) {
 		dinner:    "dinner supper cena evening evenings",
 		event: `happy_hour happy_hours happyhour happy_hr hh hora_feliz social_hour power_hour golden_hour aperitivo trivia karaoke bingo
 			live_music music jazz dj band comedy open_mic special specials early_bird half_off half_price bottomless discount deal deals
-			ladies event events tour tours class classes tasting_event league kids_eat last_call last_seating last_order last_orders prix_fixe`,
-		elsewhere: `office catering_hours phone_hours customer_service support holiday_hours christmas thanksgiving easter xmas new_year new_year's
+			ladies event events tour tours class classes tasting_event league kids_eat last_call last_seating last_order last_orders prix_fixe parking valet`,
+		elsewhere: `office catering_hours phone_hours phone_line phone_lines reservation_line reservations_line reservationist reservationists customer_service support holiday_hours christmas thanksgiving easter xmas new_year new_year's
 			new_years valentine's valentines mother's father's memorial_day labor_day independence_day eve black_friday good_friday
-			super_bowl gift_shop farmers_market tomorrow parking first second third each_month the_month monthly valet`,
+			super_bowl gift_shop farmers_market tomorrow`,
 	} {
 		add(token{kind: label, topic: t}, words)
 	}
