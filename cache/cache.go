@@ -44,7 +44,8 @@ type Config struct {
 	// Forget makes Lifetime an upper limit too: nothing is stored for longer.
 	Forget bool
 
-	// NoStale rules out stale responses, so that a failure is reported as one.
+	// NoStale rules out stale responses, so that a failure is reported as one,
+	// and stores no 5xx, so that a recovery is too.
 	// By default a stale copy stands in for a host that cannot be reached, and
 	// stale-while-revalidate, stale-if-error and max-stale are honoured.
 	NoStale bool

@@ -103,7 +103,7 @@ func (t *Transport) mayGoStale(f *facts) bool {
 
 // keepFor returns how long a new entry is of use. If that is not positive, it is not stored.
 func (t *Transport) keepFor(f *facts, q *query) (keep time.Duration) {
-	if !f.has(flagForcedOnly) && !q.wants.noStore {
+	if outage := t.noStale && f.status >= 500; !outage && !f.has(flagForcedOnly) && !q.wants.noStore {
 		if !f.has(flagNoCache) {
 			keep = f.lifetime - f.age
 		}

@@ -7,11 +7,11 @@ import (
 	"log/slog"
 	"net/http"
 	"slices"
-	"time"
 
 	"github.com/politefetch/politefetch/cache"
 	"github.com/politefetch/politefetch/fetcher/backoff"
 	"github.com/politefetch/politefetch/hostlimit"
+	"github.com/politefetch/politefetch/internal/askedwait"
 	"github.com/politefetch/politefetch/internal/wall"
 	"github.com/politefetch/politefetch/internal/wire"
 	"github.com/politefetch/politefetch/robots"
@@ -74,7 +74,7 @@ func (c *Client) build(cfg Config) (err error) {
 		return err
 	}
 	retrying, err := backoff.NewTransport(wall.NewTransport(c.gate), backoff.Config{
-		Retries: p.Retries, Base: p.Gap + 2*time.Second, Hold: c.gate.Hold,
+		Retries: p.Retries, MaxWait: cmp.Or(p.MaxWait, askedwait.Longest), Hold: c.gate.Hold,
 	})
 	if err != nil {
 		return err

@@ -33,8 +33,8 @@ func (c *Client) Fetch(ctx context.Context, req Request) (*Page, error) {
 	f := fetch{c: c, req: req, began: time.Now()}
 	page, err := f.run(ctx)
 	if err != nil {
-		if len(f.hops) > 1 && wall.LoginURL(f.url) && err.Kind != ErrChallenge && !err.Temporary() {
-			// Sites often keep robots off their login page, or put it on another host.
+		if len(f.hops) > 1 && wall.LoginURL(f.url) && (err.Kind == ErrDisallowed || err.Kind == ErrHTTP) && !err.Temporary() {
+			// Sites often keep robots off their login page.
 			err.Kind, err.Err = ErrLogin, fmt.Errorf("the site redirects to its login page: %w", err.Err)
 		}
 		return nil, f.failed(ctx, err)
@@ -80,7 +80,12 @@ func (f *fetch) run(ctx context.Context) (*Page, *Error) {
 		}
 		resp, failure := f.send(ctx, &hop, info)
 		if failure != nil {
-			return nil, failure
+			// Of a redirect or an error page, the head is enough.
+			bad, ok := errors.AsType[*trip.BodyError](failure.Err)
+			if !ok || bad.Response.StatusCode < http.StatusMultipleChoices || ctx.Err() != nil {
+				return nil, failure
+			}
+			resp = bad.Response
 		}
 		if !isRedirect(resp.StatusCode) {
 			return f.judge(ctx, resp, info.Types)

@@ -191,14 +191,14 @@ func TestR7_WaitsOutRetryAfter(t *testing.T) {
 
 func TestR7_BacksOffForTheWholeSiteAndTriesTwiceMore(t *testing.T) {
 	inWorld(t, fetcher.OnDemand(), func(w world) {
-		w.Handle("/leek", ft.Status(503))
+		w.Robots("User-agent: *\nCrawl-delay: 10").Handle("/leek", ft.Status(503))
 		e := w.fails(soup, fetcher.ErrRateLimited)
 		w.reads(stew)
 		w.saw("/robots.txt", "/leek", "/leek", "/leek", "/bean")
 		at := w.Log().Arrivals()
-		for i, least := range []time.Duration{4 * time.Second, 8 * time.Second, 16 * time.Second} {
-			if pause := at[i+2] - at[i+1]; pause < least || pause > least*3/2 {
-				w.Errorf("pause %d was %v, want %v and up to half as much again", i, pause, least)
+		for i, least := range []time.Duration{2 * time.Second, 4 * time.Second, 8 * time.Second} {
+			if pause := at[i+2] - at[i+1] - 10*time.Second; pause < least || pause > least*3/2 {
+				w.Errorf("pause %d was %v beyond the gap, want %v and up to half as much again", i, pause, least)
 			}
 		}
 		if e.Status != 503 || !e.RetryAt.Equal(w.Log()[4].Start) {
@@ -400,7 +400,7 @@ func TestR12_DrippingBodyTimesOut(t *testing.T) {
 				time.Sleep(700 * time.Millisecond)
 			}
 		}))
-		w.takes(22*time.Second, func() {
+		w.takes(17*time.Second, func() {
 			if e := w.fails(soup, fetcher.ErrNetwork); !e.Timeout() {
 				w.Errorf("%v is no time-out", e)
 			}

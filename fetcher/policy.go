@@ -28,8 +28,8 @@ type Policy struct {
 	CoolDownAfter int
 	// CoolDown is how long the site then hears nothing; 15 minutes by default.
 	CoolDown time.Duration
-	// MaxWait is the longest that a request waits for its turn. A longer wait
-	// fails at once with [ErrRateLimited]. By default only the context limits it.
+	// MaxWait is the longest that a request waits for its turn, its retries included.
+	// A longer wait fails at once with [ErrRateLimited]. By default only the context limits it.
 	MaxWait time.Duration
 
 	// RobotsTTL is how long a robots.txt is kept; a day by default.
@@ -76,14 +76,14 @@ type Policy struct {
 
 // OnDemand is for a person who pastes one link and waits. It asks a site every
 // 2 seconds at most, honours a Crawl-delay up to 10 seconds, waits a minute at
-// most, and keeps a page for exactly 30 minutes. Unlike RFC 9309, it reads the
+// most for a turn, and keeps a page for exactly 30 minutes. Unlike RFC 9309, it reads the
 // page when robots.txt cannot be loaded, and asks for that again after an hour.
 func OnDemand() Policy {
 	return Policy{
 		Gap:                    2 * time.Second,
 		MaxCrawlDelay:          10 * time.Second,
 		MaxWait:                time.Minute,
-		Timeout:                20 * time.Second,
+		Timeout:                15 * time.Second,
 		AllowUnreachableRobots: true,
 		RobotsRetry:            time.Hour,
 		KeepFor:                30 * time.Minute,

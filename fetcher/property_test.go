@@ -218,8 +218,8 @@ func TestPaceAdaptsToASitesLimitAndRecovers(t *testing.T) {
 						next()
 					}
 					w.Logf("%d of %d requests got a 429", refusals(), len(w.Log()))
-					if refusals() > 8 {
-						w.Error("want 8 at most")
+					if refusals() > 12 {
+						w.Error("want 12 at most")
 					}
 					for before := refusals(); refusals() == before; { // the worst moment to lift it
 						next()

@@ -59,6 +59,7 @@ func TestNoSecretReachesALogOrAMessage(t *testing.T) {
 		for _, link := range []string{
 			"https://me:hunter2@soup.example/leek", "soup.example/private", "soup.example/cut", "soup.example/gone", "soup.example/dead",
 			"soup.example/go", "soup.example/odd", "ftp://me:hunter2@soup.example/", "https://me:hunter2@soup example/", "me:hunter2@soup.example/",
+			"https://me:hunter2/x@soup.example/",
 		} {
 			_, err := w.client.Fetch(w.Context(), fetcher.Request{URL: link + "?key=hunter2#hunter2", Header: http.Header{"Authorization": {"hunter2"}}})
 			fmt.Fprintln(&log, err)

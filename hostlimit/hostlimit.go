@@ -36,8 +36,9 @@ type Config struct {
 	// CoolDown is how long the host then hears nothing; 15 minutes by default.
 	CoolDown time.Duration
 
-	// MaxWait is the longest that a request waits for its turn. By default only
-	// its context limits that. A wait that is known to be too long fails at once.
+	// MaxWait is the longest that a request waits for its turn, counted for a retry
+	// from its first try. By default only its context limits that. A wait that is
+	// known to be too long fails at once.
 	MaxWait time.Duration
 	// Timeout limits a turn, from its start to the end of the body; 30 seconds by default.
 	Timeout time.Duration

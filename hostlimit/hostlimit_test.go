@@ -269,7 +269,7 @@ func TestHoldIsNeverShortened(t *testing.T) {
 		r.must(r.gate.Hold(r.Context(), origin(soup), time.Hour))
 		r.must(r.gate.Hold(r.Context(), origin(soup), sec))
 		r.queue(r.Context(), soup+"b", nil)
-		r.saw("a@0s b@1h0m0s")
+		r.saw("a@0s b@1h0m1s")
 	})
 }
 

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/politefetch/politefetch/internal/site"
+	"github.com/politefetch/politefetch/internal/weburl"
 )
 
 // A Setting is the operator's word on one host. The zero Setting is no word.
@@ -62,9 +63,9 @@ func (v *view) delayOf(origin *url.URL, length time.Duration, until time.Time) d
 	return delay{origin: crc32.ChecksumIEEE([]byte(site.Origin(origin))), length: min(length, longest), until: v.remote(until)}
 }
 
-// Hold sends nothing to the host of u for the given time. It never shortens a hold.
+// Hold sends nothing to the host of u for one gap and the given time more. It never shortens a hold.
 func (t *Transport) Hold(ctx context.Context, u *url.URL, length time.Duration) error {
-	return t.update(ctx, t.cfg.Key(u), func(v *view) { v.held = max(v.held, v.now.add(min(length, longest))) })
+	return t.update(ctx, t.cfg.Key(u), func(v *view) { v.held = max(v.held, v.now.add(v.gap(&t.cfg, v.now)+min(length, longest))) })
 }
 
 // Host returns the Status of a host, given as a name or a URL, without waiting for a turn.
@@ -108,9 +109,9 @@ func (t *Transport) CheckOn(ctx context.Context, u *url.URL) error {
 }
 
 func (t *Transport) keyOf(host string) (string, error) {
-	u := site.Parse(host)
-	if u == nil {
-		return "", fmt.Errorf("hostlimit: %q is not a host name or a URL", host)
+	u, err := weburl.Parse(host)
+	if err != nil {
+		return "", fmt.Errorf("hostlimit: %w", err)
 	}
 	return t.cfg.Key(u), nil
 }

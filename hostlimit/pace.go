@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// A 429 makes the gap up to twice as long. Only trying can tell when the site's
+// A 429 makes the gap half as long again. Only trying can tell when the site's
 // limit has lifted, so the slower pace holds for slowFor and then eases off over
 // easeFor. A 429 on the way down, or within slowMemory after, restores the pace
 // that worked. A site that keeps its limit thus sees one 429 in about nine minutes.
@@ -90,15 +90,19 @@ func (r *record) answered(cfg *Config, now instant, status int, wait time.Durati
 		r.strikes = 0
 		return
 	}
+	if r.strikes >= cfg.CoolDownAfter && now.sub(r.slowed) > cfg.CoolDown {
+		r.strikes = 0 // that run was paid for long ago
+	}
 	if r.strikes++; r.strikes >= cfg.CoolDownAfter {
 		r.held = max(r.held, now.add(cfg.CoolDown))
 	}
-	if gap := r.gap(cfg, now); gap >= r.slow {
-		step := gap
-		if wait > 0 {
-			step = min(max(wait, gap/2), gap) // a short wait says that we were only a little too quick
+	// Only the first of a run tells of our pace. The others are retries, which holds space out.
+	if gap := r.gap(cfg, now); r.strikes == 1 && gap >= r.slow {
+		most := mostSlow
+		if cfg.MaxWait > 0 {
+			most = min(most, cfg.MaxWait/2) // or no caller could wait for the next turn
 		}
-		r.slow = min(max(gap+step, leastSlow), max(mostSlow, gap))
+		r.slow = min(max(gap+gap/2, leastSlow), most)
 	}
 	r.slowed = max(now, r.held)
 }

@@ -29,6 +29,7 @@ type waiter struct {
 	prev, next *waiter
 	line       *line
 	batch      bool
+	retry      bool          // it has queued once, so it goes to the front
 	limit      time.Time     // the latest turn that is of use; zero for any
 	wake       chan struct{} // made when it first has to wait
 	err        error         // why it was dismissed
@@ -50,13 +51,14 @@ type line struct {
 }
 
 func (l *line) push(w *waiter) {
-	w.line, w.prev = l, l.last
-	if l.last != nil {
-		l.last.next = w
-	} else {
-		l.first = w
+	switch w.line = l; {
+	case l.first == nil:
+		l.first, l.last = w, w
+	case w.retry:
+		w.next, l.first.prev, l.first = l.first, w, w
+	default:
+		w.prev, l.last.next, l.last = l.last, w, w
 	}
-	l.last = w
 	l.length++
 }
 
@@ -120,7 +122,11 @@ func (t *Transport) enter(key string, w *waiter, now time.Time) (g *gate, turn t
 	if w.batch {
 		l = &g.batch
 	}
-	turn = g.turnOf(w.batch, l.length, now)
+	before := l.length
+	if w.retry {
+		before = 0
+	}
+	turn = g.turnOf(w.batch, before, now)
 	switch {
 	case g.broken != nil:
 		return nil, turn, g.broken

@@ -50,10 +50,13 @@ func (t *Transport) RoundTrip(req *http.Request) (resp *http.Response, err error
 
 // blame names our own time limit when that is what caused err.
 func (t *Transport) blame(ctx context.Context, err error) error {
-	if ctx.Err() != nil && errors.Is(context.Cause(ctx), t.errTimeout) {
-		return t.errTimeout
+	if ctx.Err() == nil || !errors.Is(context.Cause(ctx), t.errTimeout) {
+		return err
 	}
-	return err
+	if stalled, ok := errors.AsType[*trip.BodyError](err); ok {
+		return &trip.BodyError{Response: stalled.Response, Err: t.errTimeout}
+	}
+	return t.errTimeout
 }
 
 // watch returns a body that ends the turn when it, or ctx, ends.

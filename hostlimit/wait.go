@@ -1,6 +1,7 @@
 package hostlimit
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -37,8 +38,9 @@ func (t *Transport) acquire(req *http.Request) (*turn, error) {
 		return nil, err
 	}
 	u := &turn{t: t, req: req, info: trip.From(ctx), arrived: time.Now()}
-	u.batch, u.limit, u.view.key = u.info.Batch, trip.Deadline(ctx), t.cfg.Key(req.URL)
-	if most := u.arrived.Add(t.cfg.MaxWait); t.cfg.MaxWait > 0 && !u.misses(most) {
+	u.batch, u.retry = u.info.Batch && !u.info.Progress.Hurried(), !u.info.FirstTry.IsZero()
+	u.limit, u.view.key = trip.Deadline(ctx), t.cfg.Key(req.URL)
+	if most := cmp.Or(u.info.FirstTry, u.arrived).Add(t.cfg.MaxWait); t.cfg.MaxWait > 0 && !u.misses(most) {
 		u.limit = most
 	}
 	g, expected, err := t.enter(u.view.key, &u.waiter, u.arrived)

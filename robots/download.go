@@ -15,6 +15,7 @@ import (
 	"github.com/politefetch/politefetch/internal/body"
 	"github.com/politefetch/politefetch/internal/trip"
 	"github.com/politefetch/politefetch/internal/wall"
+	"github.com/politefetch/politefetch/internal/weburl"
 )
 
 // maxRedirects is the five of RFC 9309 section 2.3.1.2.
@@ -61,9 +62,13 @@ func (t *Transport) download(ctx context.Context, o origin, since time.Time, use
 		if err != nil {
 			return d.failed(err, previous != nil)
 		}
-		next := redirect(resp, u)
-		if next == nil {
+		location := resp.Header.Get("Location")
+		if resp.StatusCode/100 != 3 || location == "" {
 			return d.answered(resp, data), nil
+		}
+		next, err := weburl.Resolve(u, location)
+		if err != nil {
+			return d.failed(badRedirect{err}, true)
 		}
 		if asked = append(asked, u.String()); len(asked) > maxRedirects || slices.Contains(asked, next.String()) {
 			d.owners = d.owners[:1] // from a later one, the file may be near enough
@@ -121,19 +126,10 @@ func readBody(r io.ReadCloser) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(r, trip.RobotsFileLimit))
 }
 
-// redirect returns where resp, the answer for u, leads, or nil.
-func redirect(resp *http.Response, u *url.URL) *url.URL {
-	location := resp.Header.Get("Location")
-	if resp.StatusCode/100 != 3 || location == "" {
-		return nil
-	}
-	next, err := u.Parse(location)
-	if err != nil {
-		return nil
-	}
-	next.User, next.Fragment, next.RawFragment = nil, "", ""
-	return next
-}
+// A badRedirect leads to nothing that can be requested.
+type badRedirect struct{ error }
+
+func (badRedirect) Refused() bool { return true }
 
 // answered judges the last answer by its status (RFC 9309 section 2.3.1).
 func (d *download) answered(resp *http.Response, data []byte) entry {
@@ -158,7 +154,7 @@ func (d *download) failed(err error, redirected bool) (entry, error) {
 		return d.keepFailure(&failure{at: time.Now(), err: err, challenge: true}), nil
 	case redirected && refused(err):
 		d.owners = d.owners[:1] // the refusal may hold only for a request that began here
-	case d.Err() != nil, errors.Is(err, trip.ErrOurs), errors.As(err, &dns),
+	case d.Err() != nil, errors.Is(err, trip.ErrOurs), !redirected && errors.As(err, &dns),
 		errors.Is(err, context.Canceled) && !errors.Is(err, trip.ErrConnLost):
 		return entry{}, err
 	}

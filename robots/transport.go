@@ -35,7 +35,9 @@ func NewTransport(next http.RoundTripper, cfg Config) (*Transport, error) {
 	}
 	cfg.TTL = cmp.Or(cfg.TTL, defaultTTL)
 	cfg.RetryUnreachable = cmp.Or(cfg.RetryUnreachable, defaultRetryUnreachable)
-	return &Transport{next: next, cfg: cfg, memory: newMemory(cmp.Or(cfg.MaxBytes, defaultMaxBytes))}, nil
+	t := &Transport{next: next, cfg: cfg, memory: newMemory(cmp.Or(cfg.MaxBytes, defaultMaxBytes))}
+	t.flights.Finish = true
+	return t, nil
 }
 
 var errNotHTTP = fmt.Errorf("%w: robots.txt governs only http and https URLs that name a host", trip.ErrOurs)

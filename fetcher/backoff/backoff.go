@@ -25,7 +25,7 @@ type Config struct {
 	// Base is the first pause when the host names none; 2 seconds by default. It
 	// doubles with each try, and up to half as much again is added at random.
 	Base time.Duration
-	// MaxWait is the longest pause that the Transport sits out; a minute by
+	// MaxWait is the longest pause before a retry; a minute by
 	// default. If the host asks for more, or the caller's deadline would pass,
 	// the busy answer is returned at once.
 	MaxWait time.Duration
@@ -63,57 +63,90 @@ const keptBody = 1 << 20
 
 // RoundTrip implements [http.RoundTripper].
 func (t *Transport) RoundTrip(req *http.Request) (*http.Response, error) {
-	ctx := req.Context()
-	var busy *http.Response // the latest busy answer
+	ctx, began := req.Context(), time.Now()
+	var last *result // the latest busy answer
 	for try := 0; ; try++ {
-		resp, err := t.next.RoundTrip(req)
+		var r result
+		r.resp, r.err = t.next.RoundTrip(req)
 		var pause time.Duration
-		switch {
-		case err == nil && resp.StatusCode != http.StatusTooManyRequests && resp.StatusCode != http.StatusServiceUnavailable:
-			return resp, nil
-		case err == nil:
-			data, rest, err := body.Load(resp.Body, keptBody) // this also ends the turn at a gate
-			if err != nil {
-				return nil, err
-			}
-			if busy, resp.Body = resp, rest; rest == nil {
-				resp.Body = body.New(data)
-			}
-			if pause = askedwait.Of(resp); pause == 0 {
+		switch busy := r.busy(); {
+		case busy != nil:
+			kept := r.keep() // this also ends the turn at a gate
+			if pause = askedwait.Of(busy); pause == 0 {
 				pause = t.pause(try)
-				if t.cfg.Hold != nil && t.cfg.Hold(context.WithoutCancel(ctx), req.URL, pause) != nil {
-					return resp, nil // without the hold, a retry would come too soon
-				}
+				// Without the hold, a retry would come too soon.
+				kept = (t.cfg.Hold == nil || t.cfg.Hold(context.WithoutCancel(ctx), req.URL, pause) == nil) && kept
 			}
-			if rest != nil || try >= t.retries(req) {
-				return resp, nil
+			if last = new(r); !kept || try >= t.retries(req) {
+				return r.resp, r.err
 			}
-		case busy != nil && errors.Is(err, trip.ErrNoTurn):
-			return busy, nil
+		case r.err == nil:
+			return r.resp, nil
+		case last != nil && errors.Is(r.err, trip.ErrNoTurn):
+			return last.resp, last.err
 		case ctx.Err() != nil || !repeatable(req):
-			return nil, err
-		case try == 0 && errors.Is(err, trip.ErrConnLost):
+			return nil, r.err
+		case try == 0 && errors.Is(r.err, trip.ErrConnLost):
 			// The site may merely have closed an idle connection. That earns a try even where nothing else does.
-		case lost(err) && try < t.retries(req):
+		case lost(r.err) && try < t.retries(req):
 			pause = t.pause(try)
-		case busy != nil && errors.Is(err, trip.ErrConnLost):
-			return busy, nil
+		case last != nil && errors.Is(r.err, trip.ErrConnLost):
+			return last.resp, last.err
 		default:
-			return nil, err
+			return nil, r.err
 		}
 
-		if t.cfg.Hold != nil {
-			continue
-		}
 		if deadline := trip.Deadline(ctx); pause > t.cfg.MaxWait || !deadline.IsZero() && pause > time.Until(deadline) {
-			return resp, err
+			return r.resp, r.err
 		}
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
-			return nil, ctx.Err()
+		if t.cfg.Hold == nil {
+			select {
+			case <-time.After(pause):
+			case <-ctx.Done():
+				return nil, ctx.Err()
+			}
 		}
+		info := trip.From(ctx)
+		info.FirstTry = began
+		req = req.WithContext(trip.With(ctx, info))
 	}
+}
+
+// A result is what one try returned.
+type result struct {
+	resp *http.Response
+	err  error
+}
+
+// busy returns the answer if it is a 429 or 503, even one whose body has failed.
+func (r *result) busy() *http.Response {
+	resp := r.resp
+	if bad, ok := errors.AsType[*trip.BodyError](r.err); ok {
+		resp = bad.Response
+	} else if r.err != nil {
+		return nil
+	}
+	if resp.StatusCode != http.StatusTooManyRequests && resp.StatusCode != http.StatusServiceUnavailable {
+		return nil
+	}
+	return resp
+}
+
+// keep brings the body into memory, and reports false if it is too large for that.
+func (r *result) keep() bool {
+	if r.err != nil {
+		return true
+	}
+	data, rest, err := body.Load(r.resp.Body, keptBody)
+	switch {
+	case err != nil:
+		r.resp, r.err = nil, err
+	case rest != nil:
+		r.resp.Body = rest
+	default:
+		r.resp.Body = body.New(data)
+	}
+	return rest == nil
 }
 
 func (t *Transport) retries(req *http.Request) int {

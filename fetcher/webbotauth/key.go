@@ -19,7 +19,8 @@ import (
 
 // A Key is a private key and the time in which it signs.
 type Key struct {
-	Private ed25519.PrivateKey
+	// Private is left out of JSON, and so out of structured logs.
+	Private ed25519.PrivateKey `json:"-"`
 	// NotBefore is when the key starts to sign. It is published at once, so that
 	// sites know it by then. The zero time means from the start.
 	NotBefore time.Time

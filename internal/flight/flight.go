@@ -20,6 +20,10 @@ import (
 type Group[T any] struct {
 	// Discard, if not nil, gets a result that every waiter left too early to take.
 	Discard func(T)
+	// Finish lets a request that a gate has sent run to the gate's time limit when
+	// the last waiter's deadline passes. Otherwise callers that are less patient
+	// than that limit would never learn that the host does not answer.
+	Finish bool
 
 	mu      sync.Mutex
 	flights map[string]*flight[T]
@@ -70,7 +74,7 @@ func (g *Group[T]) Do(ctx context.Context, key string, download func(context.Con
 		select {
 		case <-f.done:
 		case <-ctx.Done():
-			if g.leave(key, f, joined) {
+			if g.leave(key, f, joined, ctx.Err()) {
 				return result, joined, f.gaveUp(ctx)
 			}
 		}
@@ -92,11 +96,18 @@ func (g *Group[T]) board(ctx context.Context, key string, info trip.Info) (f *fl
 	if f = g.flights[key]; f != nil {
 		turn, queued := f.progress.Turn()
 		switch {
-		case queued && f.ctx.Info.Batch && !info.Batch:
+		case queued && f.ctx.Info.Batch && !info.Batch && !f.progress.Hurried():
 			// A person goes ahead. At its own turn the batch finds the answer in the store.
 		case queued && outlasts(turn, info.Deadline):
 			listed = false // let the gate tell this caller when to come back
 		default:
+			// Any retry is made on the terms of the most demanding waiter.
+			if !info.Batch {
+				f.progress.Hurry()
+			}
+			if outlasts(info.Deadline, f.progress.Deadline(f.ctx.Info.Deadline)) {
+				f.progress.Extend(info.Deadline)
+			}
 			f.waiters++
 			return f, true
 		}
@@ -153,7 +164,7 @@ func (g *Group[T]) land(key string, f *flight[T]) (orphaned bool) {
 var errAborted = errors.New("the shared download was aborted")
 
 // leave takes a waiter off f. It reports false if f has ended, and its result is there to take.
-func (g *Group[T]) leave(key string, f *flight[T], joined bool) bool {
+func (g *Group[T]) leave(key string, f *flight[T], joined bool, why error) bool {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	select {
@@ -162,7 +173,9 @@ func (g *Group[T]) leave(key string, f *flight[T], joined bool) bool {
 	default:
 	}
 	f.orphaned = f.orphaned || !joined
-	if f.waiters--; f.waiters == 0 {
+	_, queued := f.progress.Turn()
+	finish := g.Finish && errors.Is(why, context.DeadlineExceeded) && !queued && !f.progress.StartedAt().IsZero()
+	if f.waiters--; f.waiters == 0 && !finish {
 		g.unlist(key, f)
 		f.ctx.cancel()
 	}

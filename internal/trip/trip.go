@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"sync/atomic"
 	"time"
 )
 
@@ -30,6 +29,9 @@ type Info struct {
 	// Deadline is the deadline of the caller that started a shared download,
 	// whose own context has none. It bounds the wait for a turn and nothing else.
 	Deadline time.Time
+	// FirstTry, on a retry, is when the request first came. The retry keeps its
+	// place in the queue, and its waits count together.
+	FirstTry time.Time
 	// Progress, if not nil, is kept up to date by the gate.
 	Progress *Progress
 
@@ -80,43 +82,6 @@ const (
 	CacheBypass      CacheUse = "bypass"
 )
 
-// Progress tells those who share a download whether it is still queued.
-type Progress struct {
-	turn    atomic.Pointer[time.Time]
-	started atomic.Int64 // Unix nanoseconds
-}
-
-// Queued records when the request expects its turn. It does nothing on a nil Progress.
-func (p *Progress) Queued(turn time.Time) {
-	if p != nil {
-		p.turn.Store(&turn)
-	}
-}
-
-// Started records that the wait is over. It does nothing on a nil Progress.
-func (p *Progress) Started() {
-	if p != nil {
-		p.turn.Store(nil)
-		p.started.Store(time.Now().UnixNano())
-	}
-}
-
-// StartedAt returns when the latest wait ended, or the zero time if none has.
-func (p *Progress) StartedAt() time.Time {
-	if n := p.started.Load(); n != 0 {
-		return time.Unix(0, n)
-	}
-	return time.Time{}
-}
-
-// Turn returns when the request expects its turn, if it is queued.
-func (p *Progress) Turn() (turn time.Time, queued bool) {
-	if t := p.turn.Load(); t != nil {
-		return *t, true
-	}
-	return time.Time{}, false
-}
-
 type key struct{}
 
 // A Context carries an Info. Embedding one in a larger struct saves an allocation.
@@ -149,7 +114,8 @@ func From(ctx context.Context) Info {
 // Deadline returns the latest time at which a turn is of use to the caller, or the zero time.
 func Deadline(ctx context.Context) time.Time {
 	own, _ := ctx.Deadline()
-	if shared := From(ctx).Deadline; own.IsZero() || !shared.IsZero() && shared.Before(own) {
+	info := From(ctx)
+	if shared := info.Progress.Deadline(info.Deadline); own.IsZero() || !shared.IsZero() && shared.Before(own) {
 		return shared
 	}
 	return own

@@ -3,6 +3,7 @@
 package wall
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 
@@ -33,6 +34,11 @@ type transport struct{ next http.RoundTripper }
 func (t transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	resp, err := t.next.RoundTrip(req)
 	if err != nil {
+		if bad, ok := errors.AsType[*trip.BodyError](err); ok {
+			if vendor, ok := Challenge(bad.Response.StatusCode, bad.Response.Header, nil); ok {
+				err = &ChallengeError{Vendor: vendor, Status: bad.Response.StatusCode}
+			}
+		}
 		return nil, err
 	}
 	data, _ := body.Bytes(resp.Body)

@@ -2,13 +2,22 @@ package weburl
 
 import (
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 )
 
 // WithoutTracking returns u less the query parameters that only say who shared
-// or clicked the link. The others keep their order and spelling.
+// or clicked the link, and with the escapes of its path in one spelling. The
+// other parameters keep their order and spelling.
 func WithoutTracking(u *url.URL) *url.URL {
+	if strings.Contains(u.RawPath, "%") {
+		if path := escapeSequence.ReplaceAllStringFunc(u.RawPath, respell); path != u.RawPath {
+			respelled := *u
+			respelled.RawPath = path
+			u = respelled.ResolveReference(&respelled) // "%2e" may have become a dot segment
+		}
+	}
 	if u.RawQuery == "" {
 		return u
 	}
@@ -20,6 +29,16 @@ func WithoutTracking(u *url.URL) *url.URL {
 	clean := *u
 	clean.RawQuery = strings.Join(kept, "&")
 	return &clean
+}
+
+var escapeSequence = regexp.MustCompile(`%[0-9a-fA-F]{2}`)
+
+// respell decodes an unreserved character, and puts any other escape in upper case (RFC 3986, 6.2.2).
+func respell(sequence string) string {
+	if char, _ := url.PathUnescape(sequence); url.QueryEscape(char) == char {
+		return char
+	}
+	return strings.ToUpper(sequence)
 }
 
 func isTracking(param string) bool {

@@ -114,6 +114,9 @@ func build(scheme, rest string) (*url.URL, error) {
 	}
 	u.Host = site.Authority(u)
 	if !validHost(u) {
+		if name, _, more := strings.Cut(authority, ":"); more { // what follows may be part of a password
+			authority = name + ":..."
+		}
 		return nil, fmt.Errorf("%.80q is not the name of a site", authority)
 	}
 

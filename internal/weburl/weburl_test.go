@@ -25,6 +25,7 @@ var pasted = map[string]string{
 	"https://me:pw@soup.example/":                        "https://soup.example/",
 	"Bücher.example/crème brûlée?q=é è":                  "https://xn--bcher-kva.example/cr%C3%A8me%20br%C3%BBl%C3%A9e?q=%C3%A9%20%C3%A8",
 	"soup.example/100%-rye?off=5%":                       "https://soup.example/100%25-rye?off=5%25",
+	"soup.example/cr%c3%a8me%2dx/%2e%2E/a%2fb%20%7e":     "https://soup.example/a%2Fb%20~",
 	"soup.example/a%2Fb|c":                               "https://soup.example/a%2Fb%7Cc",
 	"soup.example/mum's-(best)":                          "https://soup.example/mum's-(best)",
 	"soup.example/a/./../b/.well":                        "https://soup.example/b/.well",
