@@ -134,9 +134,11 @@ func (u *turn) try(ctx context.Context) (taken bool, err error) {
 	}
 	pause := next.sub(v.now)
 	if t.cfg.Store != nil {
-		if v.lease != 0 || pause == 0 {
-			// Another process has the turn, or is about to. A gap follows it, so looking twice a gap loses no time.
-			pause = max(v.gap(&t.cfg, v.now)/2, fastestPoll)
+		// A gap follows another process's turn, so looking half a gap into it loses no time.
+		if half := max(v.gap(&t.cfg, v.now)/2, fastestPoll); v.lease != 0 {
+			pause = half
+		} else if !v.isFirst(t.id) {
+			pause += half
 		}
 		pause = min(pause, slowestPoll)
 	}
