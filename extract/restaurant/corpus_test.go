@@ -120,6 +120,7 @@ func TestCorpusSites(t *testing.T) {
 			"ordering_precision": 90, "reservations_precision": 90, "maps_precision": 90, "social_precision": 90,
 			"ordering_recall": 85, "reservations_recall": 85, "maps_recall": 85, "social_recall": 85,
 		}, limits{"wrong": 5, "false_ok": 0}},
+		{"tuned on", "restaurants", func(id string) bool { return !heldOut(id) }, limits{"nap": 88}, limits{"wrong": 5}},
 		{"held out", "restaurants", heldOut, limits{"nap": 75}, limits{"wrong": 10, "false_ok": 0}},
 		{"cases", "restaurant-cases", all, limits{"nap": 100, "hours_recall": 100}, limits{"wrong": 0, "false_ok": 0}},
 	} {

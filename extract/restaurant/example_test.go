@@ -108,3 +108,13 @@ func ExampleHours_OpeningHours() {
 	fmt.Printf("%q\n", hours.OpeningHours())
 	// Output: ["Mo-Fr 11:30-14:00" "Mo-Sa 17:00-22:00"]
 }
+
+func ExampleParseHours() {
+	fmt.Println(restaurant.ParseHours("Open daily except Tuesday, 11am-9pm"))
+	fmt.Println(restaurant.ParseHours("Lunes a viernes de 9:00 a 18:00"))
+	fmt.Println(restaurant.ParseHours("Mon-Wed 4pm-close, Thu 4pm-11pm"))
+	// Output:
+	// Mo,We-Su 11:00-21:00; Tu closed
+	// Mo-Fr 09:00-18:00
+	// Th 16:00-23:00
+}

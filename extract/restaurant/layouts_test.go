@@ -156,6 +156,8 @@ func TestHoursOnPages(t *testing.T) {
 			want("Tu 09:00-17:30; Fr-Sa 17:00-02:00; Su 00:00-24:00; Mo closed")},
 		{"expired, and yet to come", spec(`{"dayOfWeek":"Monday","opens":"08:00","closes":"23:00","validThrough":"2020-01-31T23:59:00-05:00"},
 			{"dayOfWeek":"Tuesday","opens":"08:00","closes":"23:00","validFrom":"2999-01-01"},{"dayOfWeek":"Monday","opens":"11:00","closes":"21:00"}`), want("Mo 11:00-21:00")},
+		{"both kinds of markup", one(jsonLD(`"@type":"Restaurant",` + postal + `,"openingHours":"Mo-Su 11:00-21:00",
+			"openingHoursSpecification":{"dayOfWeek":"Sunday","opens":"09:00","closes":"15:00"}`)), want("Mo-Sa 11:00-21:00; Su 09:00-15:00")},
 		{"a season under way", spec(`{"dayOfWeek":"Monday","opens":"08:00","closes":"15:00","validFrom":"2020-01-01","validThrough":"2999-01-01"},
 			{"dayOfWeek":"Monday","opens":"11:00","closes":"21:00"}`), want("Mo 08:00-15:00")},
 		{"microdata", one(`<div itemscope itemtype="https://schema.org/BarOrPub"><p itemprop="address">` + mainSt + `</p>

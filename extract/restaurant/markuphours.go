@@ -13,16 +13,14 @@ import (
 const maxEntries = 100
 
 func markupHours(n extract.Node, now time.Time) hours.Week {
-	w := specifiedHours(n, now)
-	if w.Known() == 0 {
-		var lines []string
-		for value := range n.All("openingHours") {
-			if lines = append(lines, linesOf(value)...); len(lines) > maxEntries {
-				break
-			}
+	var lines []string
+	for value := range n.All("openingHours") {
+		if lines = append(lines, linesOf(value)...); len(lines) > maxEntries {
+			break
 		}
-		w = hours.Read(strings.ReplaceAll(strings.Join(lines, "\n"), "00:00-00:00", "closed")).Week
 	}
+	w := hours.Read(strings.ReplaceAll(strings.Join(lines, "\n"), "00:00-00:00", "closed")).Week
+	w.Override(specifiedHours(n, now))
 	// Plug-ins for search engines ship with nine to five on all seven days.
 	if w.Open() == 0 || !slices.ContainsFunc(w[:], func(day []hours.Span) bool {
 		return !slices.Equal(day, []hours.Span{{Opens: 9 * 60, Closes: 17 * 60}})
@@ -62,11 +60,7 @@ func specifiedHours(n extract.Node, now time.Time) hours.Week {
 			}
 		}
 	}
-	for day, spans := range season {
-		if spans != nil {
-			usual[day] = spans
-		}
-	}
+	usual.Override(season)
 	return usual
 }
 

@@ -85,6 +85,15 @@ func (w *Week) Close(day int) {
 	}
 }
 
+// Override replaces the days that another week knows.
+func (w *Week) Override(other Week) {
+	for day, spans := range other {
+		if spans != nil {
+			w[day] = spans
+		}
+	}
+}
+
 // pause takes an afternoon's break out of a day.
 func (w *Week) pause(day int, gap Span) {
 	for i, s := range w[day] {
