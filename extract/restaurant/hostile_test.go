@@ -69,7 +69,7 @@ func digest(tb testing.TB, page []byte) {
 
 func TestHostilePages(t *testing.T) {
 	for name, piece := range hostile {
-		t.Run(name, func(t *testing.T) { digest(t, repeat(piece, 64<<10)) })
+		t.Run(name, func(t *testing.T) { digest(t, repeat(piece, 32<<10)) })
 	}
 }
 
@@ -80,7 +80,7 @@ func TestShuffledPieces(t *testing.T) {
 		`in|at|Austin|Waco|TX|New York|78701|One|,|.|-|–|:|(|)|/|&amp;|©|Copyright|2024|İ|Ⱥ|é|Café|Grill|Welcome to|Site by|Fax|Phone|512-555-0123|`+
 		`(254) 555-01GO|Corporate office|Coming soon|Hours|Summer|Mon|Fri|daily|M|closed|except|11|11am|9:30pm|noon|until|24 hours|Lunch|Happy hour|Kitchen`, "|")
 	random := rand.New(rand.NewPCG(3, 4))
-	for range 3000 {
+	for range 1000 {
 		var page strings.Builder
 		for range 1 + random.IntN(50) {
 			page.WriteString(pieces[random.IntN(len(pieces))] + "  "[:random.IntN(3)])

@@ -29,9 +29,10 @@ var (
 	nameFillers = newLexicon("the and restaurant restaurants llc inc co")
 	sloganWords = newLexicon("best near serving authentic voted located is are we your you our enjoy experience discover since in")
 
-	separators  = regexp.MustCompile(`\s*[|•·»«›—~]+\s*|(?:^|\s+)(?:[-–/>*]+|:{2,})(?:\s+|$)|:\s+|\s*[()]\s*`)
-	greeting    = regexp.MustCompile(`(?i)^(?:welcome to|bienvenidos? a|contact|about|visit|home of|logo (?:of|for))\s+`)
-	trailer     = regexp.MustCompile(`(?i)(?:[\s,]+(?:llc|l\.l\.c|inc|ltd|corp|logo(?: .*)?|home ?page|home|menu|online ordering|order online|official (?:web)?site|website)\.?|[\s!®™,*]+)+$`)
+	separators = regexp.MustCompile(`\s*[|•·»«›—~]+\s*|(?:^|\s+)(?:[-–/>*]+|:{2,})(?:\s+|$)|:\s+|\s*[()]\s*`)
+	greeting   = regexp.MustCompile(`(?i)^(?:welcome to|bienvenidos? a|contact|about|visit|home of|logo (?:of|for))\s+`)
+	trailer    = regexp.MustCompile(`(?i)(?:[\s,]+(?:llc|l\.l\.c|inc|ltd|corp|logo(?: .*)?|` +
+		`home ?page|home|menu|online ordering|order online|official (?:web)?site|website)\.?|[\s!®™,*]+)+$`)
 	notice      = regexp.MustCompile(`(?i)^(?:copyright|©|\(c\)|(?:19|20)\d\d\b|all rights reserved|by\b|[\s,.–-])+`)
 	noticeSign  = regexp.MustCompile(`(?i)©|copyright`)
 	noticeEnd   = regexp.MustCompile(`(?i)\s*(?:all rights|todos los|powered by|proudly|designed|website|site by|privacy|\b(?:19|20)\d\d\b|, |\.$).*`)

@@ -70,7 +70,9 @@ func (pl *place) is(a address.Address, street address.Street) bool {
 	known := pl.addresses[0].value
 	zips := a.PostalCode != "" && known.PostalCode != ""
 	sameZIP := zips && address.SameZIP(a.PostalCode, known.PostalCode)
-	if !sameZIP && a.City != "" && known.City != "" && (zips || a.Region != "" && known.Region != "" && a.PostalCode+known.PostalCode == "") && !address.SameCity(a.City, known.City) {
+	// One address may name the neighbourhood and the other the city, so only two of a kind are told apart by town.
+	ofAKind := zips && !sameZIP || a.PostalCode+known.PostalCode == "" && a.Region != "" && known.Region != ""
+	if ofAKind && a.City != "" && known.City != "" && !address.SameCity(a.City, known.City) {
 		return false
 	}
 	return slices.ContainsFunc(pl.streets, func(s address.Street) bool {

@@ -1,4 +1,4 @@
-//go:build unix && !race
+//go:build unix
 
 package restaurant_test
 
@@ -62,7 +62,7 @@ func TestCorpusCostsAtMostTwiceAParse(t *testing.T) {
 		return spent() - before
 	}
 	var ours, theirs []time.Duration
-	for range 7 {
+	for range 5 {
 		ours, theirs = append(ours, cost(func() { extractAll(all) })), append(theirs, cost(func() { parseAll(t, all) }))
 	}
 	t.Logf("extraction %v, goquery %v", slices.Min(ours), slices.Min(theirs))

@@ -140,7 +140,8 @@ func (p *page) startsNumber(line int) bool { return strings.IndexAny(p.line(line
 // titleAbove returns the words that may name the location whose address is at a spot.
 func (p *page) titleAbove(s spot, lead string, limit int) (title string, line int) {
 	usable := func(text string) bool {
-		return len(text) <= shortLine && strings.Count(text, " ") < 6 && !strings.ContainsAny(text, "@©!?$") && !mayHoldTime(text) && !captions.covers(words(text)) && len(phone.Find(text)) == 0
+		return len(text) <= shortLine && strings.Count(text, " ") < 6 && !strings.ContainsAny(text, "@©!?$") &&
+			!mayHoldTime(text) && !captions.covers(words(text)) && len(phone.Find(text)) == 0
 	}
 	if lead = strings.Trim(lastClause(lead), " :-–—|·•,"); usable(lead) && len(words(lead)) <= 4 {
 		return lead, s.first

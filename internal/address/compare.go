@@ -67,8 +67,7 @@ func ParseStreet(text string) Street {
 func oneRoute(tokens []token) []token {
 	for i, t := range tokens {
 		first := i
-		for first > 0 && allDigits(t.key) && (tokens[first-1].is(route) && !tokens[first-1].is(suffix) && tokens[first-1].short != "no" ||
-			tokens[first-1].short == "hwy" || tokens[first-1].key == "state" || len(tokens[first-1].key) == 2 && first == 1 && !tokens[0].is(direction) && Region(tokens[0].key) != "") {
+		for first > 0 && allDigits(t.key) && namesRoute(tokens[first-1], first == 1) {
 			first--
 		}
 		if first < i {
@@ -77,6 +76,12 @@ func oneRoute(tokens []token) []token {
 		}
 	}
 	return tokens
+}
+
+// namesRoute reports whether a word can lead up to a road's number. A state's code can only as the first.
+func namesRoute(t token, first bool) bool {
+	state := first && len(t.key) == 2 && !t.is(direction) && Region(t.key) != ""
+	return state || t.key == "state" || t.short == "hwy" || t.is(route) && !t.is(suffix) && t.short != "no"
 }
 
 func agree(a, b string) bool { return a == b || a == "" || b == "" }

@@ -78,7 +78,8 @@ var vocabulary, startsPhrase = func() (map[string]token, map[string]bool) {
 		event: `happy_hour happy_hours happyhour happy_hr hh hora_feliz social_hour power_hour golden_hour aperitivo trivia karaoke bingo
 			live_music music jazz dj band comedy open_mic special specials early_bird half_off half_price bottomless discount deal deals
 			ladies event events tour tours class classes tasting_event league kids_eat last_call last_seating last_order last_orders prix_fixe parking valet`,
-		elsewhere: `office catering_hours phone_hours phone_line phone_lines reservation_line reservations_line reservationist reservationists customer_service support holiday_hours christmas thanksgiving easter xmas new_year new_year's
+		elsewhere: `office catering_hours phone_hours phone_line phone_lines reservation_line reservations_line reservationist reservationists
+			customer_service support holiday_hours christmas thanksgiving easter xmas new_year new_year's
 			new_years valentine's valentines mother's father's memorial_day labor_day independence_day eve black_friday good_friday
 			super_bowl gift_shop farmers_market tomorrow`,
 	} {
