@@ -43,11 +43,13 @@ func Example() {
 
 	page, err := client.Get(context.Background(), " Soup.example/leek?utm_source=chat ")
 	if err != nil {
-		log.Fatal(err)
+		fmt.Println(err)
+		return
 	}
 	r, err := recipe.Extract(page.Document())
 	if err != nil {
-		log.Fatal(err)
+		fmt.Println(err)
+		return
 	}
 	fmt.Printf("%s: %q\n", r.Title, r.Ingredients)
 	fmt.Println("the site saw", site.Log().Paths())
@@ -114,7 +116,8 @@ func ExampleClient_SetHost() {
 	ctx := context.Background()
 
 	if err := client.SetHost(ctx, "soup.example", hostlimit.Setting{Off: true}); err != nil {
-		log.Fatal(err)
+		fmt.Println(err)
+		return
 	}
 	_, err := client.Get(ctx, "https://www.soup.example/leek")
 	fmt.Println(err)
@@ -128,7 +131,8 @@ func ExamplePage_Permits() {
 
 	page, err := client.Get(context.Background(), "https://soup.example/leek")
 	if err != nil {
-		log.Fatal(err)
+		fmt.Println(err)
+		return
 	}
 	permits := page.Permits()
 	fmt.Println(permits.Indexable(), permits.MaxSnippet, permits.NoAITrain)

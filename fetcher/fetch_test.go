@@ -227,7 +227,7 @@ func TestTransportSharesTheMannersOfFetch(t *testing.T) {
 		hc := &http.Client{Transport: w.client.Transport()}
 		do := func(method, path string) (int, string, error) {
 			req, _ := http.NewRequestWithContext(w.Context(), method, "https://soup.example"+path, nil)
-			req.Header["user-agent"] = []string{"Mozilla/5.0"} //nolint:staticcheck // the odd spelling is the test
+			req.Header["user-agent"] = []string{"Mozilla/5.0"}
 			resp, err := hc.Do(req)
 			if len(req.Header) != 1 {
 				w.Errorf("the caller's request was changed: %v", req.Header)

@@ -96,13 +96,13 @@ func (w world) start(ctx context.Context, req fetcher.Request) func() error {
 	return func() error { return <-done }
 }
 
-func (w world) fails(link string, kind fetcher.Kind) *fetcher.Error {
+func (w world) fails(link string, kind fetcher.Kind) fetcher.Error {
 	w.Helper()
 	page, err := w.client.Get(w.Context(), link)
 	if page != nil {
 		w.Fatalf("Get(%q) gave a page, want %s", link, kind)
 	}
-	return wantKind(w.T, err, kind)
+	return *wantKind(w.T, err, kind)
 }
 
 func wantKind(t *testing.T, err error, kind fetcher.Kind) *fetcher.Error {
@@ -122,13 +122,14 @@ func (w world) saw(paths ...string) {
 }
 
 // sawAt checks when the requests arrived, in seconds from the first.
-func (w world) sawAt(seconds ...time.Duration) {
+func (w world) sawAt(seconds ...int) {
 	w.Helper()
-	for i := range seconds {
-		seconds[i] *= time.Second
+	var want []time.Duration
+	for _, s := range seconds {
+		want = append(want, time.Duration(s)*time.Second)
 	}
-	if got := w.Log().Arrivals(); !slices.Equal(got, seconds) {
-		w.Fatalf("requests arrived at %v, want %v", got, seconds)
+	if got := w.Log().Arrivals(); !slices.Equal(got, want) {
+		w.Fatalf("requests arrived at %v, want %v", got, want)
 	}
 }
 

@@ -4,6 +4,7 @@ package fetcher_test
 
 import (
 	"bytes"
+	"context"
 	"crypto/tls"
 	"encoding/binary"
 	"errors"
@@ -227,7 +228,7 @@ func TestProxyIsUsedOnlyWhenChosen(t *testing.T) {
 func TestR12_GuardJudgesTheConnectionsOfABase(t *testing.T) {
 	site := ft.NewSite()
 	address := strings.TrimPrefix(serve(t, site), "http://")
-	base := &http.Transport{Dial: func(network, _ string) (net.Conn, error) { return net.Dial(network, address) }}
+	base := &http.Transport{DialContext: func(_ context.Context, network, _ string) (net.Conn, error) { return net.Dial(network, address) }}
 	_, err := newClient(t, fetcher.Config{Base: base}).Get(t.Context(), "http://soup.example/leek")
 	if _ = wantKind(t, err, fetcher.ErrRefused); len(site.Log()) > 0 {
 		t.Errorf("the site saw\n%v", site.Log())

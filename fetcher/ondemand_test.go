@@ -131,7 +131,7 @@ func TestByDefaultUnreachableRobotsMeansLater(t *testing.T) {
 				w.Handle("/robots.txt", ft.InTurn(c.answer, ft.Status(404)))
 				w.fails(soup, c.kind)
 				e := w.fails(stew, c.kind)
-				if !e.Temporary() || errors.Is(e, fetcher.ErrBlocked) {
+				if !e.Temporary() || errors.Is(&e, fetcher.ErrBlocked) {
 					w.Errorf("%v reads as a no", e)
 				}
 				time.Sleep(time.Until(e.RetryAt))
@@ -143,7 +143,7 @@ func TestByDefaultUnreachableRobotsMeansLater(t *testing.T) {
 }
 
 func TestR6_Pace(t *testing.T) {
-	for delay, gap := range map[string]time.Duration{"0": 2, "1": 2, "5": 5, "10": 10, "600": 10} {
+	for delay, gap := range map[string]int{"0": 2, "1": 2, "5": 5, "10": 10, "600": 10} {
 		inWorld(t, fetcher.OnDemand(), func(w world) {
 			w.Robots("User-agent: *\nCrawl-delay: " + delay)
 			w.readsAll(soup, stew, "https://soup.example/corn")
@@ -214,7 +214,7 @@ func TestR7_TooLongAWaitReturnsAtOnce(t *testing.T) {
 		time.Sleep(time.Second)
 		queued := w.start(w.Context(), fetcher.Request{URL: stew})
 		w.takes(time.Second, func() {
-			for _, err := range []error{first(), queued(), w.fails(stew, fetcher.ErrRateLimited)} {
+			for _, err := range []error{first(), queued(), new(w.fails(stew, fetcher.ErrRateLimited))} {
 				if e := wantKind(w.T, err, fetcher.ErrRateLimited); time.Until(e.RetryAt) != time.Hour || !strings.Contains(e.Error(), "come back in 1h0m0s") {
 					w.Errorf("%v, RetryAt %v", e, e.RetryAt)
 				}
@@ -354,7 +354,7 @@ func TestR11_BlockedIsDistinct(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			inWorld(t, fetcher.OnDemand(), func(w world) {
 				w.Robots("User-agent: *\nDisallow: /private").Page("/login", loginForm).Handle("/leek", c.answer)
-				if e := w.fails(soup, c.kind); errors.Is(e, fetcher.ErrBlocked) != c.blocked {
+				if e := w.fails(soup, c.kind); errors.Is(&e, fetcher.ErrBlocked) != c.blocked {
 					w.Errorf("errors.Is(%v, ErrBlocked) = %v", e, !c.blocked)
 				}
 			})
@@ -386,7 +386,7 @@ func TestR12_TenMiBAndNoMore(t *testing.T) {
 			w.Errorf("got %d bytes", n)
 		}
 		if e := w.fails(stew, fetcher.ErrRefused); !strings.Contains(e.Error(), "10 MiB") {
-			w.Errorf("%q does not name the limit", e)
+			w.Errorf("%q does not name the limit", &e)
 		}
 	})
 }

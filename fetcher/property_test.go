@@ -39,7 +39,7 @@ func (c *chaos) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if time.Now().Before(c.asked[r.Host]) {
 		c.early = append(c.early, r.Host+r.URL.Path)
 	}
-	status, wait, took := 0, 0, time.Duration(c.rng.IntN(3000))*time.Millisecond
+	status, took := 0, time.Duration(c.rng.IntN(3000))*time.Millisecond
 	answer := ft.Recipe("Soup")
 	switch n := c.rng.IntN(16); {
 	case n < 3:
@@ -55,7 +55,8 @@ func (c *chaos) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case n == 7:
 		took = time.Hour
 	case n < 12 && !c.calm:
-		status, wait, took = []int{429, 429, 503}[c.rng.IntN(3)], c.rng.IntN(4)*9, 0
+		wait := c.rng.IntN(4) * 9
+		status, took = []int{429, 429, 503}[c.rng.IntN(3)], 0
 		answer = ft.Status(status, "Retry-After", strconv.Itoa(wait))
 		c.asked[r.Host] = time.Now().Add(time.Duration(wait) * time.Second)
 	}

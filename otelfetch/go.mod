@@ -3,7 +3,7 @@ module github.com/politefetch/politefetch/otelfetch
 go 1.26.0
 
 require (
-	github.com/politefetch/politefetch v0.0.0
+	github.com/politefetch/politefetch v0.0.0-20270104232112-eb2e60698a8e
 	go.opentelemetry.io/otel v1.48.0
 	go.opentelemetry.io/otel/metric v1.48.0
 	go.opentelemetry.io/otel/sdk v1.48.0
