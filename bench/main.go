@@ -23,6 +23,10 @@ type command struct {
 
 var commands = []command{
 	{"table", "CPU and heap beside colly and net/http (the default)", table},
+	{"busy", "the rate and the gaps at 1,000 busy hosts", busy},
+	{"million", "memory and CPU over a million hosts", million},
+	{"waiters", "100,000 callers waiting at once", waiters},
+	{"soak", "ten minutes of good, slow, broken and endless sites", soak},
 	{"serve", "", serve},
 	{"trial", "", trial},
 }

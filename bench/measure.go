@@ -77,3 +77,17 @@ func timeText(ns float64) string {
 }
 
 func sizeText(bytes float64) string { return fmt.Sprintf("%.2f KB", bytes/1e3) }
+
+// liveMemory is the live heap and the goroutines' stacks.
+func liveMemory() float64 {
+	heap := liveHeap()
+	var m runtime.MemStats
+	runtime.ReadMemStats(&m)
+	return heap + float64(m.StackInuse)
+}
+
+// openFiles counts this process's descriptors. It is zero on Windows.
+func openFiles() int {
+	open, _ := os.ReadDir("/dev/fd")
+	return len(open)
+}

@@ -68,8 +68,11 @@ func newSites() (http.Handler, error) {
 			start(w, "gzip", len(recipe(r)))
 			_, _ = w.Write(recipe(r)[:len(recipe(r))/2])
 		},
-		"garbled":      func(w http.ResponseWriter, _ *http.Request) { send(w, "gzip", noise) },
-		"hangup":       func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
+		"garbled": func(w http.ResponseWriter, _ *http.Request) { send(w, "gzip", noise) },
+		"hangup": func(w http.ResponseWriter, _ *http.Request) {
+			w.WriteHeader(http.StatusOK) // for the log: it is never sent
+			panic(http.ErrAbortHandler)
+		},
 		"failing":      func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusInternalServerError) },
 		"busy":         func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusTooManyRequests) },
 		"loop":         func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, r.URL.Path, http.StatusFound) },

@@ -26,6 +26,8 @@ type download struct {
 	began time.Time
 	held  slot // what the store had then
 
+	packed []byte // if not nil, the form in which to store the body
+
 	// The result.
 	answer entry
 	use    trip.CacheUse
@@ -114,6 +116,9 @@ func (d *download) fetch() error {
 	case d.staleOnStatus(resp.StatusCode):
 		d.answer, d.use = d.held.entry, trip.CacheStale
 	default:
+		if d.t.inMemory {
+			d.packed = body.Packed(resp.Body)
+		}
 		d.accept(resp, data, trip.CacheMiss)
 		d.save(int64(len(data)) <= d.t.maxBody)
 	}
@@ -150,6 +155,9 @@ func (d *download) save(whole bool) {
 	e.keep = d.t.keepFor(&e.facts, &d.query)
 	switch {
 	case whole && e.keep > 0:
+		if d.packed != nil {
+			e = e.packedAs(d.packed)
+		}
 		d.t.write(d.Context, d.held.key, e)
 	case d.held.found && e.status < 500 && !neverStored(e.status):
 		d.t.remove(d.Context, d.held.key)

@@ -50,6 +50,7 @@ const (
 	flagVaryAll                          // "Vary: *"
 	flagValidator                        // it has an ETag or a Last-Modified
 	flagUncompressed                     // http.Response.Uncompressed
+	flagPacked                           // the body is for coding.Unpack; only in a Memory
 )
 
 func (f *facts) has(flag flags) bool { return f.flags&flag != 0 }

@@ -2,6 +2,7 @@ package cache
 
 import (
 	"context"
+	"hash/maphash"
 	"slices"
 	"time"
 
@@ -17,7 +18,13 @@ const itemOverhead = 224
 // Memory is a [Store] in this process's memory. When it is full it drops the
 // least recently used values. It lets go of a value when its time ends, whether
 // or not anybody asks for it, and runs no goroutine in between.
-type Memory struct{ values *expiring.LRU[[]byte] }
+//
+// A Transport keeps pages in it as compressed as they came. Those that were hit
+// in the last minute are also kept plain, in up to an eighth as much memory again.
+type Memory struct {
+	values, plain *expiring.LRU[[]byte]
+	seed          maphash.Seed
+}
 
 // NewMemory returns an empty store that holds at most maxBytes, its own
 // bookkeeping included. If maxBytes is not positive, it holds [DefaultMemoryBytes].
@@ -25,7 +32,7 @@ func NewMemory(maxBytes int64) *Memory {
 	if maxBytes <= 0 {
 		maxBytes = DefaultMemoryBytes
 	}
-	return &Memory{expiring.New(maxBytes, func([]byte) {})}
+	return &Memory{expiring.New(maxBytes, func([]byte) {}), expiring.New(maxBytes/plainShare, func([]byte) {}), maphash.MakeSeed()}
 }
 
 // Get implements [Store]. It never fails.
@@ -53,5 +60,6 @@ func (m *Memory) Size() int64 { return m.values.Size() }
 // Close drops every value, and the store keeps none from then on. It never fails.
 func (m *Memory) Close() error {
 	m.values.Close()
+	m.plain.Close()
 	return nil
 }

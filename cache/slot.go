@@ -41,10 +41,15 @@ func (t *Transport) read(ctx context.Context, key string, now time.Time) slot {
 			err = errUnreadable
 		}
 	}
+	s.found = s.found && t.alive(&s.facts, now)
+	if s.found && s.has(flagPacked) {
+		if m, ok := t.store.(*Memory); !ok || m.unpack(key, &s.entry, now) != nil {
+			s.found, err = false, errUnreadable
+		}
+	}
 	if ctx.Err() == nil {
 		t.report("read", key, err)
 	}
-	s.found = s.found && t.alive(&s.facts, now)
 	return s
 }
 

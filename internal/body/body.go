@@ -10,7 +10,7 @@ import (
 // A Buffer is a response body that is wholly in memory.
 type Buffer struct {
 	bytes.Reader
-	data []byte
+	data, packed []byte
 }
 
 // New returns a body that reads data, which nobody may change afterwards.
@@ -22,6 +22,22 @@ func New(data []byte) *Buffer {
 	b := &Buffer{data: data}
 	b.Reset(data)
 	return b
+}
+
+// NewPacked is like [New] for a body that came compressed. packed, unless it is
+// nil, is what coding.Unpack turns into data. Its spare capacity is a gift too.
+func NewPacked(data, packed []byte) *Buffer {
+	b := New(data)
+	b.packed = packed
+	return b
+}
+
+// Packed returns the compressed form of a body made by [NewPacked], or else nil.
+func Packed(r io.Reader) []byte {
+	if b, ok := r.(*Buffer); ok {
+		return b.packed
+	}
+	return nil
 }
 
 // Close does nothing.

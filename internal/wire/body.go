@@ -3,16 +3,16 @@ package wire
 import (
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
-	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/politefetch/politefetch/internal/body"
 	"github.com/politefetch/politefetch/internal/trip"
 )
+
+// AcceptEncoding names the codings that we ask for.
+const AcceptEncoding = "gzip, br, zstd"
 
 var (
 	// ErrTooLarge is matched by the error for a body over the limit.
@@ -67,16 +67,15 @@ func (t *Transport) readBody(req *http.Request, resp *http.Response) error {
 	if resp.StatusCode != http.StatusPartialContent { // a part of a compressed body cannot be decoded
 		codings = resp.Header["Content-Encoding"]
 	}
-	s := scratchPool.Get().(*scratch)
-	defer s.release()
-	data, err := s.decode(raw, codings, limit)
+	in := arrival{t: t, ctx: req.Context(), limit: limit, room: headerSize(resp.Header), keepStart: info.RobotsFile}
+	data, packed, err := in.read(raw, resp.ContentLength, codings)
 	switch {
-	case errors.Is(err, ErrTooLarge) && info.RobotsFile && int64(len(data)) > limit:
+	case errors.Is(err, ErrTooLarge) && data != nil:
 		// Package robots sees from the extra byte that the last line is cut.
 	case errors.Is(err, ErrTooLarge):
 		return tooLarge(limit)
 	case err != nil:
-		return fmt.Errorf("the answer was cut short or damaged after %d bytes: %w", len(data), err)
+		return fmt.Errorf("the answer was cut short or damaged after %d bytes: %w", in.received, err)
 	}
 
 	if codings != nil {
@@ -85,7 +84,7 @@ func (t *Transport) readBody(req *http.Request, resp *http.Response) error {
 		resp.Uncompressed = true
 	}
 	resp.ContentLength, resp.TransferEncoding = int64(len(data)), nil
-	resp.Body = body.New(copyWithRoom(data, headerSize(resp.Header)))
+	resp.Body = body.NewPacked(data, packed)
 	return nil
 }
 
@@ -105,58 +104,4 @@ func headerSize(h http.Header) int {
 		}
 	}
 	return size
-}
-
-func copyWithRoom(data []byte, room int) []byte {
-	out := make([]byte, len(data)+room) // make and copy in this form do not clear what they copy over
-	copy(out, data)
-	return out[:len(data)]
-}
-
-// scratch is the reusable state for reading one body.
-type scratch struct {
-	buf      []byte
-	raw      io.LimitedReader
-	decoders []decoder
-}
-
-// keptScratch is the largest buffer worth keeping: nearly all pages fit.
-const keptScratch = 2 << 20
-
-var scratchPool = sync.Pool{New: func() any { return &scratch{buf: make([]byte, 0, 16<<10)} }}
-
-func (s *scratch) release() {
-	for _, d := range s.decoders {
-		d.release()
-	}
-	clear(s.decoders)
-	s.raw.R, s.decoders = nil, s.decoders[:0]
-	if cap(s.buf) <= keptScratch {
-		scratchPool.Put(s)
-	}
-}
-
-// decode reads r to its end, undoing the content codings. The result is valid
-// until release. Past limit it stops, with limit+1 bytes and ErrTooLarge.
-func (s *scratch) decode(r io.Reader, codings []string, limit int64) ([]byte, error) {
-	// The coded bytes have a limit too, since an endless stream can decode to nothing.
-	s.raw = io.LimitedReader{R: r, N: limit + limit/8 + 1024}
-	s.buf = s.buf[:0]
-	r, err := s.open(&s.raw, codings)
-	for err == nil && int64(len(s.buf)) <= limit {
-		if len(s.buf) == cap(s.buf) {
-			s.buf = slices.Grow(s.buf, int(min(int64(len(s.buf)), limit+1-int64(len(s.buf)))))
-		}
-		var n int
-		n, err = r.Read(s.buf[len(s.buf):min(int64(cap(s.buf)), limit+1)])
-		s.buf = s.buf[:len(s.buf)+n]
-	}
-	if err == io.EOF { //nolint:errorlint // io.Reader returns EOF unwrapped
-		// Reading on to the end shows a cut, and frees the connection for the next request.
-		_, err = io.Copy(io.Discard, &s.raw)
-	}
-	if int64(len(s.buf)) > limit || s.raw.N == 0 {
-		err = ErrTooLarge
-	}
-	return s.buf, err
 }

@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"net/http/httptrace"
 	"net/url"
+	"runtime"
 	"sync/atomic"
 
 	"github.com/politefetch/politefetch/internal/trip"
@@ -32,11 +33,14 @@ type Transport struct {
 	cfg  Config
 	next http.RoundTripper
 	own  *http.Transport // nil with Config.Base
+
+	spooled  atomic.Int64  // see spool.shared
+	decoding chan struct{} // one for each body that is being decoded
 }
 
 // NewTransport returns a Transport. It uses no network.
 func NewTransport(cfg Config) *Transport {
-	t := &Transport{cfg: cfg, next: cfg.Base}
+	t := &Transport{cfg: cfg, next: cfg.Base, decoding: make(chan struct{}, runtime.GOMAXPROCS(0))}
 	if t.next == nil {
 		t.own = newNetwork(cfg)
 		t.next = t.own

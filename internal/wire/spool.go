@@ -1,0 +1,113 @@
+package wire
+
+import (
+	"bytes"
+	"io"
+	"os"
+	"sync"
+	"sync/atomic"
+)
+
+const (
+	firstSpool = 16 << 10
+	// freeSpool is the memory that any one body may have. Most compressed pages fit.
+	freeSpool = 128 << 10
+	// sharedSpool is the memory that a Transport's larger bodies have between them.
+	sharedSpool = 32 << 20
+	// keptSpool is the largest buffer worth keeping: nearly all plain pages fit.
+	keptSpool = 2 << 20
+)
+
+// A spool holds a body as it arrives, still coded.
+//
+// Hundreds of huge or endless bodies can arrive at once. Making them wait for
+// memory would let a few hosts that stall hold up all the others, so what does
+// not fit in the shared memory goes to a temporary file.
+type spool struct {
+	file    *os.File // the body's start; nil nearly always
+	spilled int64    // how much is in file
+	buf     []byte   // the rest
+
+	shared *atomic.Int64 // how much of sharedSpool is taken
+	taken  int64         // by buf
+	view   bytes.Reader
+}
+
+var spools = sync.Pool{New: func() any { return new(spool) }}
+
+func newSpool(shared *atomic.Int64) *spool {
+	s := spools.Get().(*spool)
+	if s.shared = shared; cap(s.buf) == 0 || !s.reserve(cap(s.buf)) {
+		s.buf = make([]byte, 0, firstSpool)
+	}
+	return s
+}
+
+func (s *spool) release() {
+	if s.file != nil {
+		_ = s.file.Close()
+		_ = os.Remove(s.file.Name()) // for Windows, which cannot remove a file that is open
+	}
+	s.shared.Add(-s.taken)
+	if *s = (spool{buf: s.buf[:0]}); cap(s.buf) > keptSpool {
+		s.buf = nil
+	}
+	spools.Put(s)
+}
+
+func (s *spool) size() int64 { return s.spilled + int64(len(s.buf)) }
+
+// reader reads what has arrived. It is valid until the next call of any method.
+func (s *spool) reader() io.Reader {
+	s.view.Reset(s.buf)
+	if s.spilled == 0 {
+		return &s.view
+	}
+	return io.MultiReader(io.NewSectionReader(s.file, 0, s.spilled), &s.view)
+}
+
+// fill reads from r once, up to a size of most in all.
+func (s *spool) fill(r io.Reader, most int64) error {
+	left := most - s.size()
+	if len(s.buf) == cap(s.buf) {
+		// If there is no file to be had either, a page is worth more than the bound on memory.
+		if larger := len(s.buf) + int(min(int64(len(s.buf)), left)); s.reserve(larger) || !s.spill() {
+			s.buf = append(make([]byte, 0, larger), s.buf...)
+		}
+	}
+	room := s.buf[len(s.buf):cap(s.buf)]
+	n, err := r.Read(room[:min(int64(len(room)), left)])
+	s.buf = s.buf[:len(s.buf)+n]
+	return err
+}
+
+// reserve reports whether buf may have this capacity.
+func (s *spool) reserve(capacity int) bool {
+	if capacity <= freeSpool {
+		return true
+	}
+	more := int64(capacity) - s.taken
+	if s.shared.Add(more) > sharedSpool {
+		s.shared.Add(-more)
+		return false
+	}
+	s.taken += more
+	return true
+}
+
+// spill moves buf to the file, and reports whether it could.
+func (s *spool) spill() bool {
+	if s.file == nil {
+		file, err := os.CreateTemp("", "politefetch-")
+		if err != nil {
+			return false
+		}
+		s.file = file
+		_ = os.Remove(file.Name()) // so that not even a crash leaves it behind
+	}
+	if _, err := s.file.WriteAt(s.buf, s.spilled); err != nil {
+		return false
+	}
+	s.spilled, s.buf = s.size(), s.buf[:0]
+	return true
+}
