@@ -23,7 +23,7 @@ func BenchmarkRoundTrip(b *testing.B) {
 				data := make([]byte, size, size+1024) // shared, which is safe as no miss is read again
 				rt := newTransport(b, roundTripFunc(func(*http.Request) (*http.Response, error) {
 					return &http.Response{StatusCode: http.StatusOK, Status: "200 OK", Proto: "HTTP/1.1", Header: h, Body: body.New(data)}, nil
-				}), cache.Config{Lifetime: time.Hour, Forget: true})
+				}), cache.Config{KeepFor: time.Hour, Forget: true})
 				ctx := context.Background()
 				if path == "miss-cancellable" {
 					ctx = b.Context()

@@ -19,8 +19,7 @@ import (
 	"github.com/politefetch/politefetch/internal/trip"
 )
 
-// DefaultMaxBodyBytes is the default for [Config.MaxBodyBytes].
-const DefaultMaxBodyBytes = 16 << 20
+const defaultMaxBodyBytes = 16 << 20
 
 // variantRounds is how many downloads of other variants a caller sits out. One
 // at a time, the variants of a URL never compete for their places in the store.
@@ -28,20 +27,20 @@ const variantRounds = 8
 
 // Config sets up a [Transport]. The zero value is a cache in memory that follows RFC 9111.
 type Config struct {
-	// Store holds the responses. The default is a [Memory] of [DefaultMemoryBytes].
+	// Store holds the responses. The default is a [Memory] of 64 MiB.
 	Store Store
 
 	// Namespace keeps apart caches that share a Store. Requests with different
 	// User-Agents are always kept apart.
 	Namespace string
 
-	// Lifetime, if set, is how long a 200 or a redirect is reused whatever the
+	// KeepFor, if set, is how long a 200 or a redirect is reused whatever the
 	// headers of the response or of a request say, no-store and "Vary: *"
 	// included. That departs from RFC 9111, to spare the site. A response whose
 	// own headers allow longer is kept that long, unless Forget is set.
-	Lifetime time.Duration
+	KeepFor time.Duration
 
-	// Forget makes Lifetime an upper limit too: nothing is stored for longer.
+	// Forget makes KeepFor an upper limit too: nothing is stored for longer.
 	Forget bool
 
 	// NoStale rules out stale responses, so that a failure is reported as one,
@@ -51,7 +50,7 @@ type Config struct {
 	NoStale bool
 
 	// MaxBodyBytes is the size of the largest body that is stored or shared. A
-	// larger one is streamed to its caller. The default is [DefaultMaxBodyBytes].
+	// larger one is streamed to its caller. The default is 16 MiB.
 	MaxBodyBytes int64
 
 	// OnError, if not nil, hears of each failure of the Store and each unreadable
@@ -83,10 +82,10 @@ type Transport struct {
 // NewTransport returns a cache in front of next. A nil next means [http.DefaultTransport].
 func NewTransport(next http.RoundTripper, c Config) (*Transport, error) {
 	switch {
-	case c.Lifetime < 0:
-		return nil, errors.New("cache: Lifetime is negative")
-	case c.Forget && c.Lifetime == 0:
-		return nil, errors.New("cache: Forget needs a Lifetime, after which to forget")
+	case c.KeepFor < 0:
+		return nil, errors.New("cache: KeepFor is negative")
+	case c.Forget && c.KeepFor == 0:
+		return nil, errors.New("cache: Forget needs a KeepFor, after which to forget")
 	case c.MaxBodyBytes < 0:
 		return nil, errors.New("cache: MaxBodyBytes is negative")
 	}
@@ -97,14 +96,14 @@ func NewTransport(next http.RoundTripper, c Config) (*Transport, error) {
 		next:      next,
 		store:     c.Store,
 		namespace: c.Namespace,
-		lifetime:  min(c.Lifetime, maxDelta),
+		lifetime:  min(c.KeepFor, maxDelta),
 		forget:    c.Forget,
 		noStale:   c.NoStale,
-		maxBody:   min(cmp.Or(c.MaxBodyBytes, DefaultMaxBodyBytes), 1<<62), // room to count one byte more
+		maxBody:   min(cmp.Or(c.MaxBodyBytes, defaultMaxBodyBytes), 1<<62), // room to count one byte more
 		onError:   c.OnError,
 	}
 	if t.store == nil {
-		t.ownStore = NewMemory(DefaultMemoryBytes)
+		t.ownStore = NewMemory(0)
 		t.store = t.ownStore
 	}
 	_, t.inMemory = t.store.(*Memory)

@@ -11,7 +11,7 @@ import (
 )
 
 func ExampleNewTransport() {
-	cached, err := cache.NewTransport(http.DefaultTransport, cache.Config{Lifetime: 30 * time.Minute})
+	cached, err := cache.NewTransport(http.DefaultTransport, cache.Config{KeepFor: 30 * time.Minute})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -22,7 +22,7 @@ func TestR9_KeptForTheLifetimeWhateverTheHeadersSay(t *testing.T) {
 		"a year":      newOrigin(200, "Cache-Control", "max-age=31536000"),
 		"redirect":    newOrigin(302, "Location", "/stew"),
 	}, func(t *testing.T, site *origin) {
-		rt := newTransport(t, site, cache.Config{Lifetime: lifetime, Forget: true})
+		rt := newTransport(t, site, cache.Config{KeepFor: lifetime, Forget: true})
 		get(rt, page).want(t, site.status, "1")
 		time.Sleep(lifetime - time.Second)
 		get(rt, page).want(t, site.status, "1")
@@ -38,7 +38,7 @@ func TestR9_FailuresAreNotKept(t *testing.T) {
 		"403": newOrigin(403), "404": newOrigin(404), "429": newOrigin(429, "Cache-Control", "max-age=60"), "503": newOrigin(503),
 		"503 for a minute": newOrigin(503, "Retry-After", "60", "Cache-Control", "max-age=14400"),
 	}, func(t *testing.T, site *origin) {
-		rt := newTransport(t, site, cache.Config{Lifetime: lifetime})
+		rt := newTransport(t, site, cache.Config{KeepFor: lifetime})
 		get(rt, page)
 		get(rt, page).want(t, site.status, "2")
 	})
@@ -46,7 +46,7 @@ func TestR9_FailuresAreNotKept(t *testing.T) {
 
 func TestR9_EachVariantIsDownloadedOnce(t *testing.T) {
 	site := newOrigin(200, "Vary", "accept-language, *", "Cache-Control", "no-store")
-	rt := newTransport(t, site, cache.Config{Lifetime: lifetime})
+	rt := newTransport(t, site, cache.Config{KeepFor: lifetime})
 	for range 2 {
 		get(rt, page, "Accept-Language", "en").want(t, 200, "1")
 		get(rt, page, "Accept-Language", "de").want(t, 200, "2")
@@ -63,7 +63,7 @@ func TestR3_PageIsGoneThoughNobodyAsks(t *testing.T) {
 		"404":  newOrigin(404, "Cache-Control", "max-age=31536000"),
 	}, func(t *testing.T, site *origin) {
 		store := cache.NewMemory(0)
-		get(newTransport(t, site, cache.Config{Store: store, Lifetime: lifetime, Forget: true}), page)
+		get(newTransport(t, site, cache.Config{Store: store, KeepFor: lifetime, Forget: true}), page)
 		time.Sleep(lifetime - 1)
 		if store.Size() == 0 {
 			t.Fatal("the page went early")
@@ -78,7 +78,7 @@ func TestR3_PageIsGoneThoughNobodyAsks(t *testing.T) {
 
 func TestV11_HeadersMayAllowLongerThanTheLifetime(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		rt := newTransport(t, newOrigin(200, "Cache-Control", "max-age=7200"), cache.Config{Lifetime: time.Hour})
+		rt := newTransport(t, newOrigin(200, "Cache-Control", "max-age=7200"), cache.Config{KeepFor: time.Hour})
 		get(rt, page)
 		time.Sleep(2*time.Hour - time.Second)
 		get(rt, page).want(t, 200, "1")
@@ -100,7 +100,7 @@ func TestHowLongTheStoreIsAskedToKeep(t *testing.T) {
 		"may stand in":          {header: minute, want: []time.Duration{time.Minute + day}},
 		"may not stand in":      {cache.Config{NoStale: true}, minute, []time.Duration{time.Minute}},
 		"can be revalidated":    {cache.Config{NoStale: true}, []string{"Etag", `"a"`}, []time.Duration{day}},
-		"no-store, forced":      {cache.Config{Lifetime: time.Hour}, []string{"Etag", `"a"`, "Cache-Control", "no-store"}, []time.Duration{time.Hour}},
+		"no-store, forced":      {cache.Config{KeepFor: time.Hour}, []string{"Etag", `"a"`, "Cache-Control", "no-store"}, []time.Duration{time.Hour}},
 		"guess is a day at top": {cache.Config{}, []string{"Last-Modified", "Mon, 01 Jan 1990 00:00:00 GMT"}, []time.Duration{2 * day}},
 	}, func(t *testing.T, c row) {
 		store := newSpyStore()
@@ -115,7 +115,7 @@ func TestHowLongTheStoreIsAskedToKeep(t *testing.T) {
 func TestEachReaderOfAStoreKeepsItsOwnRules(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		store, site := newSpyStore(), newOrigin(200, "Cache-Control", "no-store")
-		forced := newTransport(t, site, cache.Config{Store: store, Lifetime: lifetime, Forget: true})
+		forced := newTransport(t, site, cache.Config{Store: store, KeepFor: lifetime, Forget: true})
 		plain := newTransport(t, site, cache.Config{Store: store})
 		get(forced, page)
 		site.answer(200, "Cache-Control", "max-age=86400")

@@ -9,8 +9,7 @@ import (
 	"github.com/politefetch/politefetch/cache/internal/expiring"
 )
 
-// DefaultMemoryBytes is the size of a [Memory] for which none is given.
-const DefaultMemoryBytes = 64 << 20
+const defaultMemoryBytes = 64 << 20
 
 // itemOverhead is what the bookkeeping spends on one value.
 const itemOverhead = 224
@@ -27,10 +26,10 @@ type Memory struct {
 }
 
 // NewMemory returns an empty store that holds at most maxBytes, its own
-// bookkeeping included. If maxBytes is not positive, it holds [DefaultMemoryBytes].
+// bookkeeping included. If maxBytes is not positive, it holds 64 MiB.
 func NewMemory(maxBytes int64) *Memory {
 	if maxBytes <= 0 {
-		maxBytes = DefaultMemoryBytes
+		maxBytes = defaultMemoryBytes
 	}
 	return &Memory{expiring.New(maxBytes, func([]byte) {}), expiring.New(maxBytes/plainShare, func([]byte) {}), maphash.MakeSeed()}
 }

@@ -179,7 +179,7 @@ func TestRandomCallersGetTheirOwnPageAndCauseOneDownload(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			var mu sync.Mutex
 			completed := map[string]int{}
-			config := cache.Config{Lifetime: time.Hour}
+			config := cache.Config{KeepFor: time.Hour}
 			if seed%2 == 0 {
 				config.Store = newSpyStore()
 			}

@@ -15,7 +15,7 @@ import (
 
 func TestWhatCountsAsTheSamePage(t *testing.T) {
 	store, site := newSpyStore(), newOrigin(200)
-	rt := newTransport(t, site, cache.Config{Store: store, Lifetime: time.Hour})
+	rt := newTransport(t, site, cache.Config{Store: store, KeepFor: time.Hour})
 	for _, url := range []string{"https://soup.example/?a=1", "HTTPS://Soup.Example:443?a=1#card"} {
 		get(rt, url).want(t, 200, "1")
 	}
@@ -34,7 +34,7 @@ func TestWhatCountsAsTheSamePage(t *testing.T) {
 		"a cookie":          send(rt, lowerCase),
 		"HEAD":              send(rt, request(t.Context(), http.MethodHead, "https://soup.example/?a=1")),
 		"another bot":       get(rt, "https://soup.example/?a=1", "User-Agent", "OtherBot"),
-		"another namespace": get(newTransport(t, site, cache.Config{Store: store, Lifetime: time.Hour, Namespace: "private"}), "https://soup.example/?a=1"),
+		"another namespace": get(newTransport(t, site, cache.Config{Store: store, KeepFor: time.Hour, Namespace: "private"}), "https://soup.example/?a=1"),
 	} {
 		if got.body == "1" {
 			t.Errorf("%s got the first page", name)
@@ -43,7 +43,7 @@ func TestWhatCountsAsTheSamePage(t *testing.T) {
 }
 
 func TestEncodedBodyGoesOnlyToThoseWhoAskedForTheCoding(t *testing.T) {
-	rt := newTransport(t, newOrigin(200, "Content-Encoding", "br"), cache.Config{Lifetime: time.Hour})
+	rt := newTransport(t, newOrigin(200, "Content-Encoding", "br"), cache.Config{KeepFor: time.Hour})
 	get(rt, page, "Accept-Encoding", "br")
 	get(rt, page).want(t, 200, "2")
 }
@@ -51,7 +51,7 @@ func TestEncodedBodyGoesOnlyToThoseWhoAskedForTheCoding(t *testing.T) {
 func TestStoreSeesNoSecrets(t *testing.T) {
 	store := newSpyStore()
 	site := newOrigin(200, "Set-Cookie", "id=secret", "Vary", "X-Api-Key")
-	rt := newTransport(t, site, cache.Config{Store: store, Lifetime: time.Hour})
+	rt := newTransport(t, site, cache.Config{Store: store, KeepFor: time.Hour})
 	get(rt, page+"?token=secret", "X-Api-Key", "secret")
 	get(rt, page, "Authorization", "secret")
 	if key, value := store.only(t); strings.Contains(key+string(value), "secret") {
@@ -61,7 +61,7 @@ func TestStoreSeesNoSecrets(t *testing.T) {
 
 func TestDamagedOrNewerValueIsAMiss(t *testing.T) {
 	store, reported := newSpyStore(), 0
-	rt := newTransport(t, newOrigin(200, "Etag", `"a"`), cache.Config{Store: store, Lifetime: time.Hour, OnError: func(error) { reported++ }})
+	rt := newTransport(t, newOrigin(200, "Etag", `"a"`), cache.Config{Store: store, KeepFor: time.Hour, OnError: func(error) { reported++ }})
 	get(rt, page)
 	key, good := store.only(t)
 	var bad [][]byte
@@ -82,7 +82,7 @@ func TestFailingStoreOnlyMisses(t *testing.T) {
 	store := newSpyStore()
 	store.err = errors.New("disk full")
 	var reported []error
-	rt := newTransport(t, newOrigin(200), cache.Config{Store: store, Lifetime: time.Hour, OnError: func(err error) { reported = append(reported, err) }})
+	rt := newTransport(t, newOrigin(200), cache.Config{Store: store, KeepFor: time.Hour, OnError: func(err error) { reported = append(reported, err) }})
 	get(rt, page).want(t, 200, "1")
 	if len(reported) != 2 || !errors.Is(reported[1], store.err) {
 		t.Errorf("reported %v, want the read and the write", reported)
@@ -97,7 +97,7 @@ func TestPageIsNotCopied(t *testing.T) {
 		data := append(make([]byte, 0, 4+spare), "soup"...)
 		rt := newTransport(t, roundTripFunc(func(*http.Request) (*http.Response, error) {
 			return &http.Response{StatusCode: http.StatusOK, Header: header("Etag", `"a"`), Body: body.New(data)}, nil
-		}), cache.Config{Lifetime: time.Hour})
+		}), cache.Config{KeepFor: time.Hour})
 		for i := range 2 {
 			resp, err := rt.RoundTrip(request(t.Context(), http.MethodGet, page))
 			if err != nil {
@@ -115,7 +115,7 @@ func TestPageIsNotCopied(t *testing.T) {
 }
 
 func TestBadConfig(t *testing.T) {
-	for field, c := range map[string]cache.Config{"Lifetime": {Lifetime: -1}, "Forget": {Forget: true}, "MaxBodyBytes": {MaxBodyBytes: -1}} {
+	for field, c := range map[string]cache.Config{"KeepFor": {KeepFor: -1}, "Forget": {Forget: true}, "MaxBodyBytes": {MaxBodyBytes: -1}} {
 		if _, err := cache.NewTransport(nil, c); err == nil || !strings.Contains(err.Error(), field) {
 			t.Errorf("%s: err = %v", field, err)
 		}
@@ -133,7 +133,7 @@ func FuzzStoredResponse(f *testing.F) {
 		rt := newTransport(t, roundTripFunc(func(*http.Request) (*http.Response, error) {
 			sent++
 			return &http.Response{StatusCode: http.StatusOK, Header: header(name, value, "X-Echo", value), Body: body.New(slices.Clone(data))}, nil
-		}), cache.Config{Store: newSpyStore(), Lifetime: time.Hour})
+		}), cache.Config{Store: newSpyStore(), KeepFor: time.Hour})
 		get(rt, page, "Accept-Language", value)
 		got := get(rt, page, "Accept-Language", value).want(t, 200, string(data))
 		if sent != 1 || got.header.Get("X-Echo") != value && http.CanonicalHeaderKey(name) != "Connection" {

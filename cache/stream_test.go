@@ -23,7 +23,7 @@ func serve(t *testing.T, c cache.Config, h http.HandlerFunc) (rt *cache.Transpor
 
 func TestR9_CutBodyIsAnErrorAndIsNotKept(t *testing.T) {
 	var n atomic.Int32
-	rt, url := serve(t, cache.Config{Lifetime: time.Hour}, func(w http.ResponseWriter, _ *http.Request) {
+	rt, url := serve(t, cache.Config{KeepFor: time.Hour}, func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Length", "9")
 		_, _ = io.WriteString(w, "leek soup"[:min(9, 5*n.Add(1))])
 	})
@@ -34,7 +34,7 @@ func TestR9_CutBodyIsAnErrorAndIsNotKept(t *testing.T) {
 }
 
 func TestHeadKeepsItsContentLength(t *testing.T) {
-	rt, url := serve(t, cache.Config{Lifetime: time.Hour, MaxBodyBytes: 10}, func(w http.ResponseWriter, _ *http.Request) {
+	rt, url := serve(t, cache.Config{KeepFor: time.Hour, MaxBodyBytes: 10}, func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Length", "5000")
 	})
 	send(rt, request(t.Context(), http.MethodHead, url))
@@ -95,7 +95,7 @@ func TestLargeBodyReachesEveryCallerWholeAndIsClosed(t *testing.T) {
 			open.Add(1)
 			time.Sleep(time.Second)
 			return &http.Response{StatusCode: http.StatusOK, Header: header(), Body: countedBody{strings.NewReader(text), &open}}, nil
-		}), cache.Config{Store: store, Lifetime: time.Hour, MaxBodyBytes: int64(len(text) - 1)})
+		}), cache.Config{Store: store, KeepFor: time.Hour, MaxBodyBytes: int64(len(text) - 1)})
 		impatient, leave := context.WithCancel(t.Context())
 		for range c.leave {
 			start(impatient, rt)

@@ -65,10 +65,10 @@ func (c *Client) build(cfg Config) (err error) {
 		TLS: cfg.TLS, Proxy: cfg.Proxy, Base: cfg.Base, Sign: cfg.Sign,
 	})
 	c.gate, err = hostlimit.NewTransport(c.wire, hostlimit.Config{
-		Gap: p.Gap, AddDelay: p.AddCrawlDelay, MaxDelay: p.MaxCrawlDelay,
+		Gap: p.Gap, AddCrawlDelay: p.AddCrawlDelay, MaxCrawlDelay: p.MaxCrawlDelay,
 		CoolDownAfter: p.CoolDownAfter, CoolDown: p.CoolDown,
 		MaxWait: p.MaxWait, Timeout: p.Timeout, MaxInFlight: conns / 2,
-		Store: cfg.Store, Name: c.identity.Name, Recheck: c.recheck,
+		Store: cfg.Store, Namespace: c.identity.Name, Recheck: c.recheck,
 	})
 	if err != nil {
 		return err
@@ -91,7 +91,7 @@ func (c *Client) build(cfg Config) (err error) {
 		pages = c.memory
 	}
 	c.cache, err = cache.NewTransport(retrying, cache.Config{
-		Store: pages, Namespace: namespace, Lifetime: p.KeepFor, Forget: p.Forget,
+		Store: pages, Namespace: namespace, KeepFor: p.KeepFor, Forget: p.Forget,
 		NoStale: true, MaxBodyBytes: p.MaxBytes, OnError: c.logStoreError,
 	})
 	if err != nil {
@@ -141,9 +141,10 @@ func (c *Client) Policy() Policy {
 	return p
 }
 
-// SetHost slows a site down or switches it off; the zero Setting undoes that.
-// host is a name or a URL. The setting holds at once, also for requests that
-// are waiting and pages in the cache, and in every process that shares the Store.
+// SetHost slows a site down or switches it off. host is a name or a URL. s
+// replaces the whole Setting, so the zero Setting undoes both, and one with only a
+// Gap switches the site back on. Once SetHost has returned, the Setting holds for
+// waiting requests and cached pages too, in every process that shares the Store.
 func (c *Client) SetHost(ctx context.Context, host string, s hostlimit.Setting) error {
 	return c.gate.SetHost(ctx, host, s)
 }
@@ -155,5 +156,6 @@ func (c *Client) Host(ctx context.Context, host string) (hostlimit.Status, error
 }
 
 // Hosts returns, sorted by name, the sites that this Client has dealt with and
-// that are still busy or owed something. Others are forgotten.
+// that are still busy, waiting out a gap or hold, slowed, or under a Setting. It
+// does not search the Store for what earlier runs or other processes left.
 func (c *Client) Hosts(ctx context.Context) ([]hostlimit.Status, error) { return c.gate.Hosts(ctx) }

@@ -2,6 +2,7 @@ package fetcher
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"net"
@@ -47,6 +48,21 @@ func (k Kind) Error() string { return string(k) }
 // person may get the page: [ErrDisallowed], [ErrChallenge], [ErrLogin] and status 403.
 var ErrBlocked = errors.New("the site does not let this bot in")
 
+// The causes of [ErrRefused] that a person who pasted a link needs told apart.
+// A site that is switched off matches hostlimit.ErrOff.
+var (
+	ErrBadLink        = errors.New("not an http or https link")
+	ErrPrivateAddress = errors.New("not a public address")
+	ErrWrongType      = errors.New("not a page, or not of the types asked for")
+	ErrTooLarge       = errors.New("the answer is too large")
+)
+
+// A badLink is the reason that a link cannot be read.
+type badLink struct{ error }
+
+// errRedirects is behind a redirect that leads nowhere, however often it is tried.
+var errRedirects = errors.New("the site redirects")
+
 // An Error says why there is no page. Its text is meant for a person, and
 // holds no query string or credential.
 type Error struct {
@@ -80,22 +96,37 @@ func (e *Error) Error() string {
 // Unwrap returns Err.
 func (e *Error) Unwrap() error { return e.Err }
 
-// Is matches the error's Kind, and [ErrBlocked].
+// Is matches the error's Kind, [ErrBlocked], and the causes of [ErrRefused].
 func (e *Error) Is(target error) bool {
-	if target == ErrBlocked {
+	switch target {
+	case ErrBlocked:
 		return e.Kind == ErrDisallowed || e.Kind == ErrChallenge || e.Kind == ErrLogin ||
 			e.Kind == ErrHTTP && e.Status == http.StatusForbidden
+	case ErrBadLink:
+		return errors.As(e.Err, new(badLink))
+	case ErrPrivateAddress:
+		return errors.Is(e.Err, wire.ErrPrivate)
+	case ErrWrongType:
+		return errors.Is(e.Err, wire.ErrWrongType)
+	case ErrTooLarge:
+		return errors.Is(e.Err, wire.ErrTooLarge)
 	}
 	return target == error(e.Kind)
 }
 
-// Temporary reports whether the failure means "later" rather than "no".
+// Temporary reports whether the failure means "later" rather than "no". A bad
+// certificate, a redirect loop and status 501 do not pass by themselves.
 func (e *Error) Temporary() bool {
+	_, badCertificate := errors.AsType[*tls.CertificateVerificationError](e.Err)
 	switch e.Kind {
-	case ErrRateLimited, ErrNetwork, ErrUnavailable:
+	case ErrRateLimited, ErrUnavailable:
 		return true
+	case ErrNetwork:
+		return !badCertificate && !errors.Is(e.Err, errRedirects)
 	case ErrHTTP:
-		return e.Status >= http.StatusInternalServerError || e.Status == http.StatusRequestTimeout
+		if e.Status == http.StatusRequestTimeout || e.Status >= http.StatusInternalServerError && e.Status != http.StatusNotImplemented {
+			return true
+		}
 	}
 	return !e.RetryAt.IsZero()
 }

@@ -138,3 +138,41 @@ func ExamplePage_Permits() {
 	fmt.Println(permits.Indexable(), permits.MaxSnippet, permits.NoAITrain)
 	// Output: true 80 true
 }
+
+func ExampleClient_Fetch() {
+	client := exampleClient(fetchertest.NewSite().
+		Handle("/feed", fetchertest.Respond(200, "<rss/>", "Content-Type", "application/rss+xml", "ETag", `"v1"`)))
+	defer client.Close()
+
+	req := fetcher.Request{URL: "https://soup.example/feed", Types: []string{"application/rss+xml"}, Batch: true}
+	for range 2 {
+		page, err := client.Fetch(context.Background(), req)
+		if err != nil {
+			fmt.Println(err)
+			return
+		}
+		fmt.Println(page.Status, len(page.Body))
+		req.ETag = page.Header.Get("ETag") // next time, only if it has changed
+	}
+	// Output:
+	// 200 6
+	// 304 0
+}
+
+func ExampleEvent() {
+	client, err := fetcher.New(fetcher.Config{
+		Identity: fetcher.Identity{Name: "PantryBot", InfoURL: "https://pantry.example/bot"},
+		Base:     fetchertest.NewSite().Robots("User-agent: *\nDisallow: /drafts/"),
+		OnEvent:  func(_ context.Context, e fetcher.Event) { fmt.Println(e.Type, e.URL, e.Status) },
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer client.Close()
+
+	_, _ = client.Get(context.Background(), "https://soup.example/drafts/leek?token=secret")
+	// Output:
+	// request https://soup.example/robots.txt 200
+	// robots https://soup.example/drafts/leek 0
+	// fetch https://soup.example/drafts/leek 0
+}

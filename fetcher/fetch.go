@@ -22,7 +22,8 @@ import (
 
 const pageTypes = "text/html,application/xhtml+xml"
 
-// Get is short for Fetch(ctx, Request{URL: link}).
+// Get is short for Fetch(ctx, Request{URL: link}). It reads HTML only: for other
+// types, set Request.Types.
 func (c *Client) Get(ctx context.Context, link string) (*Page, error) {
 	return c.Fetch(ctx, Request{URL: link})
 }
@@ -55,7 +56,7 @@ type fetch struct {
 func (f *fetch) run(ctx context.Context) (*Page, *Error) {
 	link, err := weburl.Parse(f.req.URL)
 	if err != nil {
-		return nil, &Error{Kind: ErrRefused, Err: err}
+		return nil, &Error{Kind: ErrRefused, Err: badLink{err}}
 	}
 	f.url = weburl.WithoutTracking(link)
 	info := trip.From(ctx)
@@ -147,14 +148,14 @@ func isRedirect(status int) bool {
 func (f *fetch) target(resp *http.Response) (*url.URL, *Error) {
 	location := resp.Header.Get("Location")
 	if location == "" {
-		return nil, &Error{Kind: ErrNetwork, Err: errors.New("the site redirects, but does not say where")}
+		return nil, &Error{Kind: ErrNetwork, Err: fmt.Errorf("%w, but does not say where", errRedirects)}
 	}
 	next, err := weburl.Resolve(f.url, location)
 	if err != nil {
 		return nil, &Error{Kind: ErrRefused, Err: fmt.Errorf("the site redirects to a link that is refused: %w", err)}
 	}
 	if most := max(f.c.policy.MaxRedirects, 0); len(f.hops) > most {
-		return nil, &Error{Kind: ErrNetwork, Err: fmt.Errorf("the site redirects more than %d times", most)}
+		return nil, &Error{Kind: ErrNetwork, Err: fmt.Errorf("%w more than %d times", errRedirects, most)}
 	}
 	// A site that adds tracking parameters to a URL of its own gets them back.
 	for _, u := range [...]*url.URL{weburl.WithoutTracking(next), next} {
@@ -162,5 +163,5 @@ func (f *fetch) target(resp *http.Response) (*url.URL, *Error) {
 			return u, nil
 		}
 	}
-	return nil, &Error{Kind: ErrNetwork, Err: errors.New("the site redirects in a loop, perhaps because it wants cookies")}
+	return nil, &Error{Kind: ErrNetwork, Err: fmt.Errorf("%w in a loop, perhaps because it wants cookies", errRedirects)}
 }

@@ -25,6 +25,7 @@ func TestNewSaysWhatIsWrong(t *testing.T) {
 		"negative":           func(c *fetcher.Config) { c.Policy.Gap = -1 },
 		"needs a KeepFor":    func(c *fetcher.Config) { c.Policy.Forget = true },
 		"MaxBytes":           func(c *fetcher.Config) { c.Policy.MaxBytes = 1 << 62 },
+		"name each host":     func(c *fetcher.Config) { c.Policy.Hosts = []string{"*.soup.example"} },
 		"host or host:port":  func(c *fetcher.Config) { c.Policy.Hosts = []string{"soup.example", ""} },
 		"would have no effe": func(c *fetcher.Config) { c.Base, c.Proxy = ft.NewSite(), &url.URL{} },
 	} {
@@ -275,5 +276,29 @@ func TestI11_TransportKeepsToTheSiteUnderAnHTTPClient(t *testing.T) {
 		_, err := (&http.Client{Transport: w.client.Transport()}).Get(soup)
 		_ = wantKind(w.T, err, fetcher.ErrRefused)
 		w.saw("/robots.txt", "/leek")
+	})
+}
+
+func TestCausesCanBeToldApart(t *testing.T) {
+	causes := map[string]error{
+		"leek soup": fetcher.ErrBadLink, "http://10.1.2.3/": fetcher.ErrPrivateAddress, "soup.example/pdf": fetcher.ErrWrongType,
+		"soup.example/big": fetcher.ErrTooLarge, tart: hostlimit.ErrOff,
+	}
+	inWorld(t, fetcher.Policy{MaxBytes: 10}, func(w world) {
+		w.Handle("/pdf", ft.File("application/pdf", "%PDF")).Page("/big", "<p>Leek soup").Handle("/loop", ft.Status(302, "Location", "/loop"))
+		if err := w.client.SetHost(w.Context(), tart, hostlimit.Setting{Off: true}); err != nil {
+			w.Fatal(err)
+		}
+		for link := range causes {
+			e := w.fails(link, fetcher.ErrRefused)
+			for other, cause := range causes {
+				if errors.Is(&e, cause) != (other == link) {
+					w.Errorf("%v: wrong about %q", &e, cause)
+				}
+			}
+		}
+		if e := w.fails("soup.example/loop", fetcher.ErrNetwork); e.Temporary() {
+			w.Error("a redirect loop counts as temporary")
+		}
 	})
 }

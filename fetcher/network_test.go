@@ -166,8 +166,8 @@ func TestHTTP2AndCertificates(t *testing.T) {
 		t.Errorf("%+v, %v", page, err)
 	}
 	_, err = newClient(t, fetcher.Config{Policy: quick}).Get(t.Context(), server.URL)
-	if e := wantKind(t, err, fetcher.ErrNetwork); !strings.Contains(e.Error(), "certificate") {
-		t.Errorf("%q does not name the cause", e)
+	if e := wantKind(t, err, fetcher.ErrNetwork); !strings.Contains(e.Error(), "certificate") || e.Temporary() {
+		t.Errorf("%q does not name the cause, or counts as temporary", e)
 	}
 }
 

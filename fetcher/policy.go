@@ -56,7 +56,8 @@ type Policy struct {
 
 	// SameSite refuses a redirect to another site, robots.txt's too.
 	SameSite bool
-	// Hosts, if not nil, lists the only sites that are asked, each as "host" or "host:port".
+	// Hosts, if not nil, lists the only sites that are asked, each as "host" or
+	// "host:port". It binds every request; crawl.Index.Hosts says only where discovery may run.
 	Hosts []string
 	// AllowPrivate permits loopback, private and other special addresses. Leave it
 	// off wherever links come from strangers.
@@ -93,7 +94,7 @@ func OnDemand() Policy {
 
 // SiteVisit is for reading a few pages of one site, such as a restaurant's. It
 // asks every second at most, honours any Crawl-delay, gives up on a turn that is
-// over 5 minutes away, and keeps a page for an hour.
+// over 5 minutes away, and keeps a page for at least an hour.
 func SiteVisit() Policy {
 	return Policy{
 		Gap:           time.Second,

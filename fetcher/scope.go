@@ -51,7 +51,7 @@ func (s *scope) check(req *http.Request) error {
 	case req.Host != "" && req.Host != u.Host && site.Hostname(req.Host) != site.Authority(u):
 		return refuse("the Host header names another site than the URL, whose rules and pace would be kept instead")
 	case s.hosts != nil && !s.hosts.Has(u):
-		return refuse("%s is not an enabled host", u.Host)
+		return refuse("%s is not among the hosts that the policy enables", u.Host)
 	case s.policy.SameSite && req.Response != nil && req.Response.Request != nil && site.Key(req.Response.Request.URL) != site.Key(u):
 		return refuse("%s redirects to another site, %s", req.Response.Request.URL.Host, u.Host)
 	case s.policy.AllowPrivate:

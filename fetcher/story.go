@@ -19,7 +19,7 @@ type Hop struct {
 	// is empty if the hop ended before there was one.
 	Robots robots.Verdict
 	// Cache is the cache's part: "miss", "hit", "joined" (another caller's
-	// download), "revalidated" or "bypass". It is empty if the hop ended above the cache.
+	// download), "revalidated" or "bypass". It is empty if the hop failed before the cache had a part.
 	Cache string
 	// Attempts counts the requests that were sent for the URL, robots.txt aside.
 	Attempts int

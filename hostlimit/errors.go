@@ -11,14 +11,14 @@ import (
 
 var (
 	// ErrWait matches every [*WaitError].
-	ErrWait = trip.ErrNoTurn
+	ErrWait = errors.New("the host's next turn is too far away")
 	// ErrOff is matched by the error for a host that the operator has switched off.
 	ErrOff = errors.New("switched off by the operator")
 	// ErrUnavailable is matched when the store has failed or the Transport is
 	// closed. The gate stays shut: nothing was sent.
-	ErrUnavailable = errors.New("the gate is shut")
+	ErrUnavailable = errors.New("nothing was sent")
 
-	errClosed = shutError{errors.New("it was closed")}
+	errClosed = shutError{errors.New("the client is closed")}
 )
 
 // A WaitError says that a request was not sent, because its turn would have
@@ -38,7 +38,9 @@ func (e *WaitError) Error() string {
 }
 
 // Is matches [ErrWait].
-func (e *WaitError) Is(target error) bool { return target == ErrWait || target == trip.ErrOurs }
+func (e *WaitError) Is(target error) bool {
+	return target == ErrWait || target == trip.ErrNoTurn || target == trip.ErrOurs
+}
 
 // Unwrap returns [context.DeadlineExceeded] if the deadline passed during the wait.
 func (e *WaitError) Unwrap() error { return e.cause }

@@ -26,10 +26,10 @@ type Config struct {
 	// Gap is the least time from the end of one response to the start of the
 	// next request to that host. The default is one second.
 	Gap time.Duration
-	// AddDelay adds Gap to a host's Crawl-delay. By default the larger of the two holds.
-	AddDelay bool
-	// MaxDelay caps a host's Crawl-delay. By default there is no cap.
-	MaxDelay time.Duration
+	// AddCrawlDelay adds Gap to a host's Crawl-delay. By default the larger of the two holds.
+	AddCrawlDelay bool
+	// MaxCrawlDelay caps a host's Crawl-delay. By default there is no cap.
+	MaxCrawlDelay time.Duration
 
 	// CoolDownAfter is how many 429 answers in a row start a cool-down; 3 by default.
 	CoolDownAfter int
@@ -52,8 +52,8 @@ type Config struct {
 	Key func(*url.URL) string
 	// Store keeps the hosts' records. By default they are kept in memory.
 	Store Store
-	// Name keeps one bot's records apart from another's in a shared Store.
-	Name string
+	// Namespace keeps one bot's records apart from another's in a shared Store.
+	Namespace string
 
 	// Recheck, if not nil, is called when a request that had to wait is about
 	// to be sent. An error is returned to the caller, and the turn goes to the next.
@@ -84,7 +84,7 @@ type Transport struct {
 
 // NewTransport returns a gate in front of next, or of [http.DefaultTransport] if that is nil.
 func NewTransport(next http.RoundTripper, cfg Config) (*Transport, error) {
-	if min(cfg.Gap, cfg.MaxDelay, cfg.CoolDown, cfg.MaxWait, cfg.Timeout) < 0 || min(cfg.CoolDownAfter, cfg.MaxWaiting, cfg.MaxInFlight) < 0 {
+	if min(cfg.Gap, cfg.MaxCrawlDelay, cfg.CoolDown, cfg.MaxWait, cfg.Timeout) < 0 || min(cfg.CoolDownAfter, cfg.MaxWaiting, cfg.MaxInFlight) < 0 {
 		return nil, errors.New("hostlimit: no duration or count in Config may be negative")
 	}
 	if max(cfg.Gap, cfg.CoolDown, cfg.Timeout) > longest {
@@ -105,7 +105,7 @@ func NewTransport(next http.RoundTripper, cfg Config) (*Transport, error) {
 		next:       next,
 		cfg:        cfg,
 		id:         rand.Uint64() | 1,
-		prefix:     "host:" + cfg.Name + ":",
+		prefix:     "host:" + cfg.Namespace + ":",
 		local:      NewMemory(),
 		slots:      make(chan struct{}, cmp.Or(cfg.MaxInFlight, 512)),
 		errTimeout: timeoutError(fmt.Sprintf("no complete answer within %v", cfg.Timeout)),

@@ -225,8 +225,8 @@ func TestLimitsOverAllHosts(t *testing.T) {
 func TestCrawlDelay(t *testing.T) {
 	for want, cfg := range map[string]hostlimit.Config{
 		"a@0s b@9s":  {},
-		"a@0s b@10s": {AddDelay: true},
-		"a@0s b@4s":  {MaxDelay: 4 * sec},
+		"a@0s b@10s": {AddCrawlDelay: true},
+		"a@0s b@4s":  {MaxCrawlDelay: 4 * sec},
 		"a@0s b@12s": {Gap: 12 * sec},
 	} {
 		run(t, cfg, func(r rig) {

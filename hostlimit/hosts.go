@@ -13,7 +13,7 @@ import (
 	"github.com/politefetch/politefetch/internal/weburl"
 )
 
-// A Setting is the operator's word on one host. The zero Setting is no word.
+// A Setting is an operator's override for one host. The zero Setting overrides nothing.
 type Setting struct {
 	// Gap slows the host down: no gap is shorter. It cannot speed one up.
 	Gap time.Duration
@@ -39,9 +39,9 @@ type Status struct {
 	Waiting int
 }
 
-// SetHost replaces the Setting of a host, given as a name or a URL. It holds at
-// once, also for requests that are waiting and in every process that shares the
-// store, and until it is replaced.
+// SetHost replaces the whole Setting of a host, given as a name or a URL. Once
+// it has returned, no turn starts against the Setting, in any process that shares
+// the store; that includes requests that are already waiting.
 func (t *Transport) SetHost(ctx context.Context, host string, s Setting) error {
 	key, err := t.keyOf(host)
 	if err != nil {
@@ -78,7 +78,8 @@ func (t *Transport) Host(ctx context.Context, host string) (Status, error) {
 }
 
 // Hosts returns, sorted by name, the hosts that this Transport has dealt with
-// and that are still busy or owed something. Others are forgotten.
+// and that are still busy, waiting out a gap or hold, slowed, or under a Setting.
+// It does not search the store for what earlier runs or other processes left.
 func (t *Transport) Hosts(ctx context.Context) ([]Status, error) {
 	keys := t.local.keys()
 	t.mu.Lock()

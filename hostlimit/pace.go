@@ -37,10 +37,10 @@ func (r *record) usualGap(cfg *Config) time.Duration {
 	for _, d := range r.delays {
 		asked = max(asked, d.length)
 	}
-	if cfg.MaxDelay > 0 {
-		asked = min(asked, cfg.MaxDelay)
+	if cfg.MaxCrawlDelay > 0 {
+		asked = min(asked, cfg.MaxCrawlDelay)
 	}
-	if cfg.AddDelay {
+	if cfg.AddCrawlDelay {
 		asked += cfg.Gap
 	}
 	return max(cfg.Gap, asked, r.setting.Gap)

@@ -222,7 +222,7 @@ func TestRecordOfANewerFormatIsLeftAlone(t *testing.T) {
 func TestBotsWithOtherNamesAreApart(t *testing.T) {
 	runShared(t, func(a, b rig, store *link) {
 		a.must(a.gate.SetHost(a.Context(), soup, hostlimit.Setting{Off: true}))
-		b.another(hostlimit.Config{Store: store, Name: "OtherBot"}).queue(b.Context(), soup+"a", nil)
+		b.another(hostlimit.Config{Store: store, Namespace: "OtherBot"}).queue(b.Context(), soup+"a", nil)
 		b.saw("a@0s")
 	})
 }

@@ -43,7 +43,7 @@ func (t *Transport) load(ctx context.Context, v *view) (err error) {
 			if ctx.Err() != nil {
 				return ctx.Err()
 			}
-			return shutError{fmt.Errorf("reading the record of %s: %w", v.key, err)}
+			return shutError{fmt.Errorf("the state store cannot be read for %s: %w", v.key, err)}
 		}
 	}
 	v.now = instant(now.UnixNano())
@@ -71,7 +71,7 @@ func (t *Transport) save(ctx context.Context, v *view) (saved bool, err error) {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), storeTimeout)
 		defer cancel()
 		if saved, err = t.cfg.Store.CompareAndSwap(ctx, t.prefix+v.key, v.stored, next, ttl); err != nil {
-			return false, shutError{fmt.Errorf("writing the record of %s: %w", v.key, err)}
+			return false, shutError{fmt.Errorf("the state store cannot be written for %s: %w", v.key, err)}
 		}
 		if saved {
 			t.local.note(v.key, ttl)

@@ -59,7 +59,8 @@ func (s *Site) Robots(text string) *Site {
 
 const robotsPath = "/robots.txt"
 
-// Serve starts a real server for s on a loopback port. The caller must close it.
+// Serve starts a real server for s on a loopback port. The caller must close
+// it. A fetcher.Client reaches it only with Policy.AllowPrivate.
 func (s *Site) Serve() *httptest.Server { return httptest.NewServer(s) }
 
 // Log returns a copy of the access log, in order of arrival.

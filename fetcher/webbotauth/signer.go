@@ -33,7 +33,7 @@ type Config struct {
 	// Lifetime is how long a signature is good: a minute by default, a day at most.
 	Lifetime time.Duration
 	// Dictionary sends Signature-Agent as sig1="https://...", which the draft
-	// demands. The default is the bare quoted URL, the only form that Cloudflare accepts.
+	// demands. The default is the bare quoted URL, the only form that Cloudflare documents.
 	Dictionary bool
 	// CoverPath signs the method and path too, so that a signature cannot be used
 	// for another page. It then fails at a site whose proxy rewrites paths.

@@ -15,8 +15,8 @@ func NewList(entries []string) (List, error) {
 	list := List{}
 	for _, entry := range entries {
 		u := Parse(entry)
-		if u == nil {
-			return nil, fmt.Errorf("%q is not a host or host:port", entry)
+		if u == nil || strings.ContainsAny(u.Host, "*,") {
+			return nil, fmt.Errorf("%q is not one host or host:port; name each host in full", entry)
 		}
 		list[Key(u)] = append(list[Key(u)], u.Port())
 	}

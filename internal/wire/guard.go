@@ -2,6 +2,7 @@ package wire
 
 import (
 	"context"
+	"errors"
 	"net"
 	"net/netip"
 	"strings"
@@ -13,12 +14,24 @@ import (
 )
 
 // A RefusedError says that our own policy forbids a request, which was not sent.
-type RefusedError struct{ Why string }
+type RefusedError struct {
+	Why     string
+	private bool
+}
+
+// ErrPrivate is matched by the guard's refusals.
+var ErrPrivate = errors.New("not a public address")
+
+func private(host string) error {
+	return &RefusedError{Why: host + " is " + ErrPrivate.Error(), private: true}
+}
 
 func (e *RefusedError) Error() string { return e.Why }
 
-// Is matches [trip.ErrOurs].
-func (*RefusedError) Is(target error) bool { return target == trip.ErrOurs }
+// Is matches [trip.ErrOurs] and, for the guard's refusals, [ErrPrivate].
+func (e *RefusedError) Is(target error) bool {
+	return target == trip.ErrOurs || e.private && target == ErrPrivate
+}
 
 // Refused tells a refusal from the other failures that are ours, which may pass.
 func (*RefusedError) Refused() bool { return true }
@@ -28,7 +41,7 @@ var guardian = ssrf.New(ssrf.WithAnyPort())
 // CheckAddr refuses an address that is not on the public internet.
 func CheckAddr(addr netip.Addr) error {
 	if addr = addr.Unmap(); guardian.SafeAddr(addr.WithZone("")) != nil {
-		return &RefusedError{Why: addr.String() + " is not a public address"}
+		return private(addr.String())
 	}
 	return nil
 }
@@ -36,7 +49,7 @@ func CheckAddr(addr netip.Addr) error {
 // CheckHost refuses a host that is known to be private without a look-up.
 func CheckHost(host string) error {
 	if host == "localhost" || strings.HasSuffix(host, ".localhost") {
-		return &RefusedError{Why: host + " is not a public address"}
+		return private(host)
 	}
 	if last := host[len(host)-1]; strings.Contains(host, ":") || '0' <= last && last <= '9' {
 		if addr, err := netip.ParseAddr(host); err == nil {
