@@ -63,18 +63,16 @@ func TestR6_FleetKeepsOnePaceThroughKillsPausesAndRestarts(t *testing.T) {
 	f.everybodyGetsATurn("after Redis came back empty")
 
 	gaps, requests := f.shortGaps()
-	excusedHosts, excusedPause := map[string]bool{}, false
+	excused := map[string]visit{}
 	for _, g := range gaps {
-		switch {
-		case g.after.start.After(wiped) && !excusedHosts[g.host]:
-			excusedHosts[g.host] = true
-		case (g.before.replica == paused || g.after.replica == paused) && !excusedPause:
-			excusedPause = true
-		default:
+		// One request for each host may be out of step, and so close to both of its neighbours.
+		if stray, ok := excused[g.host]; !ok && g.after.start.After(wiped) {
+			excused[g.host] = g.after
+		} else if g.before != stray {
 			t.Error("short gap at", g)
 		}
 	}
-	t.Logf("%d requests; short gaps: %d when Redis lost its data, from the paused replica: %t", requests, len(excusedHosts), excusedPause)
+	t.Logf("%d requests; %d hosts saw a short gap when Redis lost its data", requests, len(excused))
 }
 
 func TestR6_FleetGoesByTheStoresClock(t *testing.T) {

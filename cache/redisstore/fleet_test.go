@@ -184,7 +184,9 @@ func TestUncontendedTurnCostsThreeRoundTrips(t *testing.T) {
 	gate := newGate(t, client, time.Millisecond)
 	must(t, pass(t.Context(), gate, soup)) // connects, and loads the scripts
 	for _, url := range []string{soup, "https://stew.example/"} {
-		time.Sleep(10 * time.Millisecond)
+		status, err := gate.Host(t.Context(), url)
+		must(t, err)
+		time.Sleep(time.Until(status.NextTurn) + 10*time.Millisecond)
 		trips.Store(0)
 		if must(t, pass(t.Context(), gate, url)); trips.Load() > 3 {
 			t.Errorf("%s took %d round trips", url, trips.Load())

@@ -18,6 +18,9 @@ import (
 	"github.com/politefetch/politefetch/internal/redistest"
 )
 
+// patience is how long a test waits for what has to happen, on a machine that may be very busy.
+const patience = time.Minute
+
 func must(tb testing.TB, err error) {
 	tb.Helper()
 	if err != nil {
@@ -26,7 +29,7 @@ func must(tb testing.TB, err error) {
 }
 
 func connect(tb testing.TB, server *redistest.Server) *redis.Client {
-	return closing(tb, redis.NewClient(&redis.Options{Addr: server.Addr}))
+	return closing(tb, redis.NewClient(&redis.Options{Addr: server.Addr, ReadTimeout: patience}))
 }
 
 func closing[C redis.UniversalClient](tb testing.TB, client C) C {
@@ -35,6 +38,7 @@ func closing[C redis.UniversalClient](tb testing.TB, client C) C {
 }
 
 func newStore(tb testing.TB, client redis.UniversalClient, c redisstore.Config) *redisstore.Store {
+	c.Timeout = patience
 	s, err := redisstore.New(client, c)
 	must(tb, err)
 	tb.Cleanup(func() { must(tb, s.Close()) })
@@ -44,7 +48,7 @@ func newStore(tb testing.TB, client redis.UniversalClient, c redisstore.Config) 
 // eventually waits until try succeeds.
 func eventually(tb testing.TB, try func() error) {
 	tb.Helper()
-	for end := time.Now().Add(40 * time.Second); ; time.Sleep(20 * time.Millisecond) {
+	for end := time.Now().Add(patience); ; time.Sleep(20 * time.Millisecond) {
 		if err := try(); err == nil || time.Now().After(end) {
 			must(tb, err)
 			return

@@ -39,6 +39,9 @@ type order struct {
 // replicaTimeout, and a second more, is the lease of a replica's turn.
 const replicaTimeout = 2 * time.Second
 
+// deadlineHeader tells the site when the replica gives a request up.
+const deadlineHeader = "X-Deadline"
+
 func TestMain(m *testing.M) {
 	logging.Disable()
 	if text := os.Getenv(orderVariable); text != "" {
@@ -77,6 +80,11 @@ func beReplica(text string) error {
 		Policy:   fetcher.Policy{Gap: o.Gap, Timeout: replicaTimeout, RobotsRetry: time.Second, AllowPrivate: true},
 		Store:    offsetClock{store, o.ClockOffset},
 		Base:     &http.Transport{DialContext: toSite},
+		Sign: func(req *http.Request) error {
+			deadline, _ := req.Context().Deadline()
+			req.Header.Set(deadlineHeader, deadline.Format(time.RFC3339Nano))
+			return nil
+		},
 	})
 	if err != nil {
 		return err
@@ -98,6 +106,8 @@ func beReplica(text string) error {
 type visit struct {
 	replica    string // empty for robots.txt
 	start, end time.Time
+	// overdue says that its sender had given it up by then: one of the two was paused, by the test or by a busy machine.
+	overdue bool
 }
 
 // A fleet is replicas, and one server that plays all their hosts.
@@ -145,6 +155,10 @@ func (f *fleet) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		trap()
 	}
 	v.end = time.Now()
+	deadline, err := time.Parse(time.RFC3339Nano, r.Header.Get(deadlineHeader))
+	if v.overdue = v.end.After(deadline); err != nil || deadline.IsZero() {
+		f.tb.Errorf("%v came without its deadline", r.URL)
+	}
 	f.mu.Lock()
 	f.visits[r.Host] = append(f.visits[r.Host], v)
 	f.mu.Unlock()
@@ -183,7 +197,7 @@ func (f *fleet) signalInMidRequest(name string, sig os.Signal) {
 	select {
 	case err := <-sent:
 		must(f.tb, err)
-	case <-time.After(40 * time.Second):
+	case <-time.After(patience):
 		f.tb.Fatalf("replica %s sends no request", name)
 	}
 }
@@ -217,12 +231,14 @@ func (g shortGap) String() string {
 	return fmt.Sprintf("%s: %q came %v after %q", g.host, g.after.replica, g.after.start.Sub(g.before.end), g.before.replica)
 }
 
+// shortGaps leaves out the overdue requests, which no lease can cover.
 func (f *fleet) shortGaps() (gaps []shortGap, requests int) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	for host, visits := range f.visits {
 		requests += len(visits)
 		slices.SortFunc(visits, func(a, b *visit) int { return a.start.Compare(b.start) })
+		visits = slices.DeleteFunc(slices.Clone(visits), func(v *visit) bool { return v.overdue })
 		for i := 1; i < len(visits); i++ {
 			least := f.order.Gap
 			if strings.HasPrefix(host, "slow") && visits[i].replica != "" { // whoever asks for robots.txt does not know its delay
