@@ -1,15 +1,18 @@
 package crawl
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
 	"regexp"
 	"slices"
 
 	"github.com/politefetch/politefetch/extract"
 	"github.com/politefetch/politefetch/extract/restaurant"
 	"github.com/politefetch/politefetch/fetcher"
+	"github.com/politefetch/politefetch/fetcher/internal/asset"
 	"github.com/politefetch/politefetch/internal/wall"
 )
 
@@ -60,9 +63,8 @@ func Visit(ctx context.Context, f fetcher.Fetcher, home string, own ...extract.S
 	for _, step := range v.Steps {
 		if step.Err == nil {
 			docs = append(docs, step.Page.Document())
-		} else if later == nil && asFailure(step.Err).Temporary() {
-			later = step.Err
 		}
+		later = cmp.Or(later, passingFailure(step))
 	}
 	var err error
 	v.Restaurant, err = restaurant.ExtractWith(own, docs...)
@@ -70,6 +72,18 @@ func Visit(ctx context.Context, f fetcher.Fetcher, home string, own ...extract.S
 		err = later
 	}
 	return v, err
+}
+
+// passingFailure returns why a page, or a script or data from its own site, is only unavailable for now.
+func passingFailure(step Step) error {
+	if step.Err != nil {
+		if asFailure(step.Err).Temporary() {
+			return step.Err
+		}
+	} else if part, ok := errors.AsType[*fetcher.Error](step.Page.Incomplete); ok && part.Temporary() && siteOf(part.URL) == siteOf(step.Page.URL) {
+		return part
+	}
+	return nil
 }
 
 // visitPages returns a step for the home page and for each page chosen from there.
@@ -85,12 +99,13 @@ func visitPages(ctx context.Context, f fetcher.Fetcher, home string) (steps []St
 		} else {
 			next = plan.Next(doc)
 		}
-		for _, url := range next {
-			links = append(links, Link{URL: url})
-			waiting = append(waiting, Step{Link: Link{URL: url}, Depth: from.Depth + 1})
+		for _, link := range next {
+			links = append(links, Link{URL: link})
+			waiting = append(waiting, Step{Link: Link{URL: link}, Depth: from.Depth + 1})
 		}
 		return links
 	}}
+	walk.Request.Allow = func(u *url.URL) bool { return !asset.Named(u) } // a page may redirect to a PDF
 	frontier := NewFrontier(home)
 	for step, err := range walk.Steps(ctx, frontier) {
 		steps = append(steps, step)
@@ -123,7 +138,7 @@ func forwardsTo(doc *extract.Document) string {
 		return ""
 	}
 	link := doc.Resolve(match[1])
-	if u := webURL(link); u == nil || wall.LoginURL(u) || siteOf(link) != siteOf(doc.URL()) || pageKey(u) == linkKey(doc.URL()) {
+	if u := webURL(link); u == nil || asset.Named(u) || wall.LoginURL(u) || siteOf(link) != siteOf(doc.URL()) || pageKey(u) == linkKey(doc.URL()) {
 		return ""
 	}
 	return link

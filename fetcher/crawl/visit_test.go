@@ -115,7 +115,7 @@ func TestV3_ASplashPageLeadsToTheHomePage(t *testing.T) {
 		w.visit(2)
 		w.saw(robotsTxt, "/", "/en/", "/contact", "/locations")
 	})
-	for _, refresh := range []string{"300", "300; url=/", "0; url=/login", "0; url=https://elsewhere.example/"} {
+	for _, refresh := range []string{"300", "300; url=/", "0; url=/login", "0; url=/menu.pdf", "0; url=https://elsewhere.example/"} {
 		atDiner(t, func(w *world) {
 			w.Page("/", `<meta http-equiv="refresh" content="`+refresh+`">`+dinerPage(0, dinerNav))
 			w.visit(1)
@@ -164,6 +164,16 @@ func TestV6_V7_V8_PagesOnlyWithoutFormsOrScripts(t *testing.T) {
 			<form action="/locations/search"><button>Find a location</button></form>`))
 		w.visit(1)
 		w.saw(robotsTxt, "/")
+	})
+}
+
+func TestV6_ARedirectLeadsToNoDownload(t *testing.T) {
+	atDiner(t, func(w *world) {
+		w.Handle("/contact", fetchertest.Redirect("/files/card.PDF?v=2"))
+		if problems := w.visit(2).Problems(); len(problems) != 1 || !errors.Is(problems[0], fetcher.ErrRefused) {
+			t.Errorf("problems = %v", problems)
+		}
+		w.saw(robotsTxt, "/", "/contact", "/locations")
 	})
 }
 
@@ -274,6 +284,21 @@ func TestVisitTellsNothingFromNotNow(t *testing.T) {
 			w.Page("/", `<a href="/contact">Contact</a>`).Handle("/contact", fetchertest.Status(status))
 			if _, err := crawl.Visit(w.Context(), w.client, dinerURL); !errors.Is(err, want) {
 				t.Errorf("contact page with status %d: err = %v, want %v", status, err, want)
+			}
+		})
+	}
+}
+
+func TestVisitTellsNothingFromAScriptThatIsDown(t *testing.T) {
+	for script, want := range map[string]error{dinerURL + "app.js": fetcher.ErrHTTP, "https://widgets.example/a.js": extract.ErrNoData} {
+		atDiner(t, func(w *world) {
+			w.Page("/", "<p>Loading")
+			_, err := crawl.Visit(w.Context(), afterFetch{w.client, func(p *fetcher.Page) error {
+				p.Incomplete = &fetcher.Error{Kind: fetcher.ErrHTTP, URL: script, Status: http.StatusBadGateway}
+				return nil
+			}}, dinerURL)
+			if !errors.Is(err, want) {
+				t.Errorf("without %s: err = %v, want %v", script, err, want)
 			}
 		})
 	}
