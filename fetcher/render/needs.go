@@ -57,6 +57,9 @@ type content struct {
 func (c content) blank() bool    { return !c.facts && c.words < noText }
 func (c content) complete() bool { return c.facts || c.words >= fullText }
 
+// adds reports whether c shows more than the menu and footer that the page's source has.
+func (c content) adds(source content) bool { return c.complete() || c.words >= source.words+noText }
+
 var (
 	// address matches the end of a US address, or a number and a street.
 	address = regexp.MustCompile(`[A-Za-z.],? (?:[A-Z]{2}\.?|[A-Z][a-z]{3,}),? \d{5}\b|` +

@@ -29,7 +29,7 @@ var (
 	// if it needs a browser and there is none.
 	ErrNoBrowser = chromium.ErrNotFound
 	// ErrCutShort matches the Incomplete of a page whose render ran out of time,
-	// requests or bytes.
+	// requests or bytes, or whose script polls or loops without end.
 	ErrCutShort = errors.New("the render was cut short")
 
 	errClosed = errors.New("the renderer is closed")

@@ -89,6 +89,7 @@ func TestWhatAppsDo(t *testing.T) {
 		{"tries to leave", `location.href = "/elsewhere"; setTimeout(show, 300)`, ""},
 		{"changes built-in objects", `Object.defineProperty(Element.prototype, "outerHTML", {get() { throw 1 }}); show()`, ""},
 		{"gets its hours late", `show(); fetch("/hours").then(r => r.text()).then(h => root.append(h))`, "Open daily"},
+		{"gets its address after much text", `root.append("a word ".repeat(150)); (async () => { for (const p of "abcde") await fetch("/hours?" + p); show() })()`, ""},
 		{"wipes itself", `show(); fetch("/hours").then(() => root.innerHTML = "Something went wrong")`, ""},
 	} {
 		cases.run(tc.name, func(t *testing.T) {
@@ -118,14 +119,52 @@ func TestSitesAreKeptApart(t *testing.T) {
 func TestRenderStopsWhenTheContentAppears(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, render.Config{})
-	r.site.Handle("/poll", fetchertest.Slow(200*time.Millisecond, fetchertest.HTML("")))
-	r.app("", "", show+`(async () => { for (let i = 0; ; i++) await fetch("/poll?" + i).catch(() => new Promise(go => setTimeout(go, 20))) })()`)
+	r.site.Handle("/poll/*", fetchertest.Slow(500*time.Millisecond, fetchertest.HTML("")))
+	r.app("", "", show+`(async () => { for (let i = 0; ; i++) await fetch("/poll/" + i).catch(() => new Promise(go => setTimeout(go, 20))) })()`)
 	if page := r.shows(home, place); page.Incomplete != nil {
 		t.Errorf("incomplete: %v", page.Incomplete)
 	}
-	if polls := len(r.site.Log().Path("/poll")); polls > 10 {
-		t.Errorf("the page was let poll %d times", polls)
+	if log := r.site.Log(); len(log) > 20 {
+		t.Errorf("the page was let go on:\n%v", log)
 	}
+}
+
+func TestWhatAPageCanDoWithoutDoesNotHoldItUp(t *testing.T) {
+	t.Parallel()
+	shared := newRig(t, render.Config{MaxTabs: 8})
+	cases := together{T: t}
+	defer cases.Wait()
+	shared.site.Handle("/extra/*", fetchertest.Slow(time.Second, script(""))).Page("/poll", "").Page("/data", "")
+	for i, tc := range []struct {
+		name, after, js string
+		want            string
+		incomplete      error
+		most            int // requests
+	}{
+		{"more scripts than the budget", numbered(60, `<script async src="/extra/%d.js"></script>`), thenShow, place, nil, 30},
+		{"polls queued before the data", "", `for (let i = 0; i < 60; i++) fetch("/poll?" + i)` + thenShow, place, nil, 25},
+		{"polling and no address", "", `root.append("a word ".repeat(10)); let n = 0; setInterval(() => fetch("/poll?" + n++), 50)`, "a word", render.ErrCutShort, 25},
+		{"a timer behind a footer", footer, `setTimeout(() => {` + show + `}, 3000)`, place, nil, 3},
+		{"an endless loop", footer, `for (;;);`, "Heron", render.ErrCutShort, 3},
+	} {
+		cases.run(tc.name, func(t *testing.T) {
+			r, host := rig{t, shared.site, shared.renderer}, fmt.Sprintf("app%d.example", i)
+			r.site.Page(host+"/", shell("")+tc.after).Handle(host+"/app.js", script(tc.js))
+			page := r.shows("https://"+host+"/", tc.want)
+			timedOut := strings.Contains(fmt.Sprint(page.Incomplete), "after")
+			if log := r.site.Log().Host(host); !errors.Is(page.Incomplete, tc.incomplete) || timedOut || len(log) > tc.most {
+				t.Errorf("incomplete: %v\n%v", page.Incomplete, log)
+			}
+		})
+	}
+}
+
+func numbered(n int, format string) string {
+	var all strings.Builder
+	for i := range n {
+		fmt.Fprintf(&all, format, i)
+	}
+	return all.String()
 }
 
 func TestBudgets(t *testing.T) {

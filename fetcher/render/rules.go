@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/politefetch/politefetch/fetcher/internal/asset"
 	"github.com/politefetch/politefetch/fetcher/render/internal/chromium"
 	"github.com/politefetch/politefetch/fetcher/render/internal/trackers"
 	"github.com/politefetch/politefetch/internal/wall"
@@ -16,16 +17,11 @@ import (
 
 // permits reports whether a page may ask for u, or be redirected to it.
 func (r *Renderer) permits(u *url.URL) bool {
-	return (u.Scheme == "http" || u.Scheme == "https") && u.User == nil && !slices.Contains(neitherScriptNorData, extension(u)) &&
+	return (u.Scheme == "http" || u.Scheme == "https") && u.User == nil && !asset.Named(u) &&
 		!trackers.Known(u) && !r.trackers.Match(u) && !checkScripts().Match(u) && (extension(u) == ".js" || !wall.LoginURL(u))
 }
 
 func extension(u *url.URL) string { return strings.ToLower(path.Ext(u.Path)) }
-
-// neitherScriptNorData are the files that a script may not fetch either.
-var neitherScriptNorData = strings.Fields(`.css .jpg .jpeg .png .gif .webp .avif .svg .ico .bmp .tif .tiff .heic
-	.woff .woff2 .ttf .otf .eot .mp4 .m4v .m4s .m3u8 .mpd .mov .webm .mp3 .m4a .ogg .wav .lottie .glb
-	.pdf .doc .docx .xls .xlsx .ppt .pptx .zip .dmg .exe .apk`)
 
 // checkScripts lists the scripts of bot checks and CAPTCHAs. Ordinary pages load
 // them too, and a browser that ran one might pass it unasked.
@@ -44,7 +40,9 @@ func usableTypes(link string) []string {
 	types := []string{
 		"text/javascript", "application/javascript", "application/x-javascript", "application/ecmascript", "text/ecmascript", "application/wasm",
 		"application/json", "text/json", "application/ld+json", "application/hal+json", "application/vnd.api+json", "application/geo+json",
-		"application/graphql-response+json", "application/vnd.contentful.delivery.v1+json", "text/x-component", "text/x-script",
+		"application/graphql-response+json", "application/graphql+json", "application/manifest+json", "application/x-ndjson",
+		"application/x-json", "text/x-json", "text/x-javascript", "application/rss+xml", "application/atom+xml",
+		"application/vnd.contentful.delivery.v1+json", "text/x-component", "text/x-script",
 		"text/html", "application/xhtml+xml", "text/xml", "application/xml", "text/plain", "text/markdown", "text/csv", "text/yaml",
 	}
 	if u, err := url.Parse(link); err == nil && slices.Contains([]string{".js", ".mjs", ".json", ".wasm", ".md"}, extension(u)) {

@@ -21,10 +21,16 @@ const (
 	// A page that asks floodFactor times as often as its budget allows is stopped,
 	// for even a refused request costs memory. One counts again for each askSize bytes.
 	floodFactor, askSize = 100, 10 << 10
-	// lastRequests is how many requests a page may still make once its content
-	// has appeared: opening hours often come a moment after the address.
-	lastRequests = 3
+	// lastRequests is how many requests a page may still make once it shows an
+	// address or a recipe: opening hours often come a moment later. After much
+	// text that has neither, it may make laterRequests.
+	lastRequests, laterRequests = 3, 8
+	// maxInVain is how many requests for data may go by without new text, and
+	// maxPolls how many of them may be for an endpoint that was asked before.
+	maxInVain, maxPolls = 20, 8
 )
+
+var errInVain = fmt.Errorf("%w: the page keeps asking for data, and shows nothing new", ErrCutShort)
 
 // traffic stands between one page and the network.
 type traffic struct {
@@ -38,15 +44,19 @@ type traffic struct {
 	ctx    context.Context // nil before start
 	cancel context.CancelCauseFunc
 	served bool // whether the browser has had the page
-	// queues holds the requests for each site, the one under way first. Only
-	// that one is at the site's gate, so a page cannot crowd out other callers.
-	queues     map[string][]*chromium.Request
+	// queues holds the requests for each site. Only one of them is at the
+	// site's gate, so a page cannot crowd out other callers.
+	queues     map[string]*queue
+	working    int                      // the queues that are working
 	redirected map[string]*fetcher.Page // answers in hand, for the browser to come for
 	challenged map[string]bool          // the sites that put up a bot check
 	moved      bool                     // whether a request has ended since busy was last asked
 	left       int                      // requests that may still be made
 	bytes      int                      // received
 	asks       int                      // see floodFactor
+	polls      int                      // see maxPolls
+	endpoints  map[string]int           // how often each has been asked
+	inVain     int                      // see maxInVain
 	ending     bool                     // the content has appeared
 	noScripts  bool
 	problems   problems
@@ -63,7 +73,8 @@ func newTraffic(r *Renderer, asked fetcher.Request, page *fetcher.Page) (*traffi
 	u, err := url.Parse(page.URL)
 	return &traffic{
 		renderer: r, asked: asked, page: page, url: u, left: r.config.MaxRequests,
-		queues: map[string][]*chromium.Request{}, redirected: map[string]*fetcher.Page{}, challenged: map[string]bool{},
+		queues: map[string]*queue{}, redirected: map[string]*fetcher.Page{}, challenged: map[string]bool{},
+		endpoints: map[string]int{},
 	}, err
 }
 
@@ -92,15 +103,31 @@ func (t *traffic) busy() bool {
 	defer t.mu.Unlock()
 	moved := t.moved
 	t.moved = false
-	return moved || len(t.queues) > 0
+	return moved || t.working > 0
 }
 
-// windDown leaves the page a few last requests: for data and, if it may still
-// lack a part of itself, for scripts.
-func (t *traffic) windDown(scriptsToo bool) {
+// underWay reports whether the page is waiting for an answer.
+func (t *traffic) underWay() bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.ending, t.left, t.noScripts = true, min(t.left, lastRequests), !scriptsToo
+	return t.working > 0
+}
+
+// progress notes that the page shows more than it ever has.
+func (t *traffic) progress() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.inVain, t.polls = 0, 0
+}
+
+// windDown leaves a page that shows c a few last requests: for data and, if it
+// may still lack a part of itself, for scripts.
+func (t *traffic) windDown(c content) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.ending, t.left = true, min(t.left, laterRequests); c.facts {
+		t.left, t.noScripts = min(t.left, lastRequests), c.words >= someText
+	}
 }
 
 // handle answers or refuses a request at once, or queues it for its site.
@@ -147,8 +174,15 @@ func (t *traffic) admit(r *chromium.Request) (reply func()) {
 	if !t.affords(r, key) {
 		return r.Refuse
 	}
-	if t.queues[key] = append(t.queues[key], r); len(t.queues[key]) == 1 {
-		t.workers.Go(func() { t.work(key) })
+	q := t.queues[key]
+	if q == nil {
+		q = &queue{}
+		t.queues[key] = q
+	}
+	if q.waiting = append(q.waiting, r); !q.working {
+		q.working = true
+		t.working++
+		t.workers.Go(func() { t.work(key, q) })
 	}
 	return nil
 }
@@ -157,6 +191,8 @@ func (t *traffic) admit(r *chromium.Request) (reply func()) {
 func (t *traffic) affords(r *chromium.Request, key string) bool {
 	switch {
 	case t.challenged[key] || t.noScripts && r.Kind == chromium.Script || t.ending && t.left == 0:
+	case r.Kind == chromium.Data && (t.inVain >= maxInVain || t.polls >= maxPolls && t.endpoints[endpoint(r)] > 0):
+		t.problems.other = errInVain
 	case t.left == 0:
 		t.problems.cut = cmp.Or(t.problems.cut, fmt.Errorf("%w after %d requests", ErrCutShort, t.renderer.config.MaxRequests))
 	case t.bytes >= maxBytes:
@@ -167,15 +203,27 @@ func (t *traffic) affords(r *chromium.Request, key string) bool {
 	return false
 }
 
-// work makes one site's requests, in order, until there are none.
-func (t *traffic) work(key string) {
+// spend takes r out of the budget. It needs t.mu.
+func (t *traffic) spend(r *chromium.Request) {
+	t.left--
+	t.endpoints[endpoint(r)]++
+	if r.Kind == chromium.Data {
+		t.inVain++
+		if t.endpoints[endpoint(r)] > 1 {
+			t.polls++
+		}
+	}
+}
+
+// work makes one site's requests until there are none.
+func (t *traffic) work(key string, q *queue) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	for ; len(t.queues[key]) > 0 && t.ctx.Err() == nil; t.queues[key] = t.queues[key][1:] {
-		r := t.queues[key][0]
+	for len(q.waiting) > 0 && t.ctx.Err() == nil {
+		r := q.take(t.endpoints)
 		reply := r.Refuse
 		if t.affords(r, key) {
-			t.left--
+			t.spend(r)
 			t.mu.Unlock()
 			page, err := t.renderer.next.Fetch(t.ctx, t.request(r))
 			t.mu.Lock()
@@ -186,7 +234,8 @@ func (t *traffic) work(key string) {
 		t.mu.Lock()
 		t.moved = true
 	}
-	delete(t.queues, key)
+	q.working = false
+	t.working--
 }
 
 // await sends a reply, but does not let a hung browser outlast the render.

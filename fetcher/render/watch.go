@@ -22,12 +22,14 @@ const (
 	lookEvery = 100 * time.Millisecond
 
 	// How many looks without a request or new text end a render: a page that
-	// shows little may still be waiting on a timer.
-	quietWhenComplete = 3
-	quietWhenPartial  = 15
-	quietWhenBlank    = 40
+	// has drawn little or nothing may still be waiting on a timer.
+	quietWhenComplete = 10
+	quietWhenPartial  = 25
+	quietWhenBlank    = 50
 	// quietNetwork is how many looks without a request end one whose text never settles.
 	quietNetwork = 80
+	// stuckAfter is how many looks a script may miss, waiting for no request, before it counts as endless.
+	stuckAfter = 150
 )
 
 // render shows page in a tab of its own, and returns what it becomes.
@@ -65,7 +67,8 @@ func (r *Renderer) render(ctx context.Context, req fetcher.Request, page *fetche
 		return nil, err
 	}
 
-	if shown.html == nil {
+	// A render that is cut short may have stopped the parser at a script, half way through the source.
+	if shown.html == nil || problems.cut != nil && !shown.facts && shown.words < measure(page.Document()).words {
 		shown.html = page.Document().HTML()
 	}
 	rendered := page.WithBody(shown.html)
@@ -99,9 +102,8 @@ func watch(ctx context.Context, tab *chromium.Tab, traffic *traffic) (best view,
 	if err := tab.Navigate(ctx, traffic.page.URL); err != nil {
 		return best, err
 	}
-	latest := measure(traffic.page.Document())
-	// If Config.Needs sent a page that seems complete already, only quiet can tell when it is.
-	wasComplete := latest.complete()
+	source := measure(traffic.page.Document())
+	latest, mostWords := source, source.words
 	for sameText, noRequests := 0, 0; ; sameText, noRequests = sameText+1, noRequests+1 {
 		select {
 		case <-time.After(lookEvery):
@@ -111,7 +113,7 @@ func watch(ctx context.Context, tab *chromium.Tab, traffic *traffic) (best view,
 		if traffic.busy() {
 			noRequests = 0
 		}
-		html, err := tab.Snapshot(ctx, maxHTML)
+		html, err := look(ctx, tab, traffic)
 		if errors.Is(err, chromium.ErrReplaced) {
 			continue
 		} else if err != nil {
@@ -122,6 +124,10 @@ func watch(ctx context.Context, tab *chromium.Tab, traffic *traffic) (best view,
 			if now.content = measure(extract.NewDocument(now.html, htmlUTF8, traffic.page.URL)); now.content != latest {
 				latest, sameText = now.content, 0
 			}
+			if now.words > mostWords {
+				mostWords = now.words
+				traffic.progress()
+			}
 			// An app may wipe its content when something that it asks for is refused.
 			if now.facts && !best.facts || now.facts == best.facts && now.words >= best.words/2 {
 				best = now
@@ -130,14 +136,36 @@ func watch(ctx context.Context, tab *chromium.Tab, traffic *traffic) (best view,
 
 		quiet := quietWhenPartial
 		switch {
-		case best.complete() && !wasComplete:
+		case source.complete(): // Config.Needs sent it, so only quiet can tell when it is done
+		case best.complete():
 			quiet = quietWhenComplete
-			traffic.windDown(best.words < someText)
-		case best.blank():
+			traffic.windDown(best.content)
+		case !best.adds(source):
 			quiet = quietWhenBlank
 		}
 		if min(sameText, noRequests) >= quiet || noRequests >= quietNetwork {
 			return best, nil
 		}
 	}
+}
+
+// look takes a snapshot, which has to wait for the page's script to yield. If
+// the script never does, it ends the render.
+func look(ctx context.Context, tab *chromium.Tab, traffic *traffic) (string, error) {
+	done := make(chan struct{})
+	defer close(done)
+	go func() {
+		for missed := 0; missed < stuckAfter; missed++ {
+			select {
+			case <-time.After(lookEvery):
+			case <-done:
+				return
+			}
+			if traffic.underWay() { // a synchronous request blocks the script too
+				missed = 0
+			}
+		}
+		traffic.cancel(fmt.Errorf("%w: the page's script does not end", ErrCutShort))
+	}()
+	return tab.Snapshot(ctx, maxHTML)
 }

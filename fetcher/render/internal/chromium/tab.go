@@ -145,6 +145,15 @@ func call[P, R any](ctx context.Context, t *Tab, command cdp.Command[P, R], para
 
 // explain finds the cause of an error, which chromedp gives as a cancellation.
 func (t *Tab) explain(ctx context.Context, err error) error {
+	if _, answered := errors.AsType[*cdproto.Error](err); !answered && (t.crashed == nil || t.crashed.Err() == nil) {
+		// A write to a browser that has died can fail before its end is noticed.
+		select {
+		case <-ctx.Done():
+		case <-t.browser.ctx.Done():
+		case <-chromedp.FromContext(t.browser.ctx).Browser.LostConnection:
+		case <-time.After(2 * time.Second):
+		}
+	}
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()

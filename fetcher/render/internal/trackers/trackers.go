@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
@@ -95,6 +96,8 @@ var builtIn = sync.OnceValue(func() *List {
 	return l
 })
 
+var pixelEvents = strings.Fields("PageView ViewContent Lead Contact FindLocation Schedule Search AddToCart InitiateCheckout Purchase Microdata")
+
 // hasTagID recognises Google's, Meta's and Matomo's tags under any host and
 // path, as server-side tagging serves them.
 func hasTagID(query url.Values) bool {
@@ -107,5 +110,5 @@ func hasTagID(query url.Values) bool {
 			}
 		}
 	}
-	return query.Has("id") && query.Get("ev") == "PageView" || query.Has("idsite") && query.Has("rec")
+	return query.Has("id") && slices.Contains(pixelEvents, query.Get("ev")) || query.Has("idsite") && query.Has("rec")
 }
