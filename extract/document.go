@@ -2,7 +2,6 @@ package extract
 
 import (
 	"bytes"
-	"io"
 	"net/url"
 	"strings"
 	"sync"
@@ -11,7 +10,10 @@ import (
 
 	"github.com/PuerkitoBio/goquery"
 	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
 	"golang.org/x/net/html/charset"
+
+	"github.com/politefetch/politefetch/internal/htmlscan"
 )
 
 // A Document is a web page, parsed on demand and each part only once. It is
@@ -27,6 +29,7 @@ type Document struct {
 	jsonLD    lazy[[]Node]
 	outline   lazy[*outline]
 	microdata lazy[[]Node]
+	rdfa      lazy[[]Node]
 	links     lazy[[]Link]
 	dom       lazy[*goquery.Document]
 	pastLimit atomic.Pointer[string]
@@ -58,13 +61,22 @@ func (d *Document) HTML() []byte {
 	return d.html.get(func() []byte {
 		src := d.body
 		if !utf8.Valid(src) {
-			// Neither call can fail on a body that is in memory and not empty.
-			if r, err := charset.NewReader(bytes.NewReader(src), d.contentType); err == nil {
-				src, _ = io.ReadAll(r)
-			}
+			encoding, _, _ := charset.DetermineEncoding(declaration(src), d.contentType)
+			src, _ = encoding.NewDecoder().Bytes(src) // what is invalid is replaced
 		}
 		return bytes.TrimPrefix(src, []byte("\ufeff"))
 	})
+}
+
+// declaration returns the part of a page that names its encoding. The charset
+// package reads only the first KiB, and many a head starts with more than that.
+func declaration(src []byte) []byte {
+	for s := htmlscan.New(src); !bytes.HasPrefix(src, []byte("\ufeff")) && s.Next(); {
+		if s.Tag == atom.Meta && bytes.Contains(bytes.ToLower(s.Attrs()), []byte("charset")) {
+			return []byte("<meta " + string(s.Attrs()) + ">")
+		}
+	}
+	return src
 }
 
 // DOM returns the page as a goquery document, for strategies that want CSS

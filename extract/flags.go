@@ -20,7 +20,7 @@ const (
 	preserved                   // its line breaks count
 	inherited       = hidden | aside | bold | linked | preserved
 
-	annotated flags = 1 << iota // has itemscope or itemprop
+	annotated flags = 1 << iota // has an attribute of microdata or RDFa
 	styled                      // has a style attribute
 )
 
@@ -73,7 +73,8 @@ func attrFlags(attrs htmlscan.Attrs) (f flags) {
 			f |= styleFlags(value)
 		case htmlscan.EqualFold(name, "hidden"):
 			f |= hidden
-		case htmlscan.EqualFold(name, "itemprop"), htmlscan.EqualFold(name, "itemscope"), htmlscan.EqualFold(name, "itemtype"):
+		case htmlscan.EqualFold(name, "itemprop"), htmlscan.EqualFold(name, "itemscope"), htmlscan.EqualFold(name, "itemtype"),
+			htmlscan.EqualFold(name, "property"), htmlscan.EqualFold(name, "typeof"):
 			f |= annotated
 		}
 	}

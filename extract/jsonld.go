@@ -48,7 +48,8 @@ func (d *Document) readJSONLD() []Node {
 		return h.scan.Offset() > last && h.scan.Kind == htmlscan.RawText
 	})
 
-	c := collector{graph: &graph{byID: map[string]*laxjson.Value{}}}
+	page, _, _ := strings.Cut(d.url, "#")
+	c := collector{graph: &graph{page: page, byID: map[string]*laxjson.Value{}}}
 	budget := maxJSONValues
 	for _, script := range scripts {
 		values, count := laxjson.Parse(scriptText(script), budget)
@@ -126,7 +127,7 @@ func (c *collector) join() []Node {
 	firsts := c.items[:0]
 	parts := map[*laxjson.Value]int{}
 	for _, v := range c.items {
-		id, isReference := identify(v)
+		id, isReference := c.graph.identify(v)
 		switch first := c.graph.byID[id]; {
 		case isReference:
 			continue
@@ -174,12 +175,15 @@ func (c *collector) merge(first, part *laxjson.Value) bool {
 func agree(a, b string) bool { return a == "" || b == "" || a == b }
 
 // identify returns an object's id, and whether the object says nothing else.
-func identify(v *laxjson.Value) (id string, isReference bool) {
+func (g *graph) identify(v *laxjson.Value) (id string, isReference bool) {
 	isReference = true
 	for m := v.First; m != nil; m = m.Next {
 		switch m.Key {
 		case "@id":
 			id = m.Text()
+			if fragment := strings.TrimPrefix(id, g.page); strings.HasPrefix(fragment, "#") {
+				id = fragment
+			}
 		case "@type", "@context":
 		default:
 			isReference = false

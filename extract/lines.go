@@ -20,8 +20,9 @@ type lineWriter struct {
 type gap uint8
 
 const (
-	noGap   gap = iota
-	softGap     // a space, if it would part two words or numbers
+	noGap    gap = iota
+	digitGap     // a space, if it would part two digits
+	softGap      // a space, if it would part two words or numbers
 	hardGap
 )
 
@@ -76,7 +77,7 @@ func (w *lineWriter) writeWord(word []byte, first rune, e *Element) {
 	switch {
 	case len(w.buf) == w.lineStart:
 		w.current = line{first: e, flags: e.flags}
-	case w.gap == hardGap:
+	case w.gap == hardGap, w.gap == digitGap && unicode.IsDigit(first) && unicode.IsDigit(rune(w.buf[len(w.buf)-1])):
 		w.buf = append(w.buf, ' ')
 	case w.gap == softGap:
 		if last, _ := utf8.DecodeLastRune(w.buf); (isWordPart(last) || last == ')' || last == ':' || last == '.' || last == ',') &&

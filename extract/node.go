@@ -8,7 +8,7 @@ import (
 	"github.com/politefetch/politefetch/internal/plain"
 )
 
-// A Node is a piece of a page's structured data, from JSON-LD or microdata:
+// A Node is a piece of a page's structured data, from JSON-LD, microdata or RDFa:
 // either an item, which has properties, or a value, which has text.
 //
 // The zero Node stands for something missing, and all its methods work, so
@@ -21,8 +21,9 @@ type Node struct {
 
 // A graph holds what the nodes of a page share.
 type graph struct {
+	page     string // its address, which an id may leave out
 	byID     map[string]*laxjson.Value
-	elements map[*laxjson.Value]*Element // microdata only
+	elements map[*laxjson.Value]*Element // not for JSON-LD
 }
 
 // Exists reports whether n is anything but the zero Node.
@@ -87,11 +88,14 @@ func (g *graph) flatten(v *laxjson.Value, yield func(Node) bool) bool {
 		return true
 	case laxjson.Object:
 		for m := v.First; m != nil; m = m.Next {
+			if m.Key == "0" { // PHP writes a list that has gaps as an object
+				return g.flatten(&laxjson.Value{Kind: laxjson.Array, First: v.First}, yield)
+			}
 			if m.Key == "@value" || m.Key == "@list" || m.Key == "@set" {
 				return g.flatten(m, yield)
 			}
 		}
-		if id, isReference := identify(v); isReference && g.byID[id] != nil {
+		if id, isReference := g.identify(v); isReference && g.byID[id] != nil {
 			v = g.byID[id]
 		}
 	}
@@ -118,7 +122,7 @@ func (n Node) Text() string { return plain.Text(n.Raw()) }
 // Lines is like Text, with one string for each line, paragraph or list item.
 func (n Node) Lines() []string { return plain.Lines(n.Raw()) }
 
-// Element returns the element that holds a piece of microdata. It returns nil
+// Element returns the element that holds a piece of microdata or RDFa. It returns nil
 // for JSON-LD.
 func (n Node) Element() *Element {
 	if n.graph == nil {

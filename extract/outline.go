@@ -167,6 +167,8 @@ func (b *outliner) start(s *htmlscan.Scanner) {
 		w.space()
 	case b.justClosed != nil && standsApart(b.justClosed) && standsApart(e):
 		w.softSpace()
+	case e.atom == atom.Sup: // "1<sup>1</sup>/<sub>2</sub>" is not eleven halves
+		w.gap = max(w.gap, digitGap)
 	}
 	e.start = int32(len(w.buf))
 	b.open = append(b.open, e)

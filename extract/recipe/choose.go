@@ -19,13 +19,18 @@ func (it item) having(properties ...string) (extract.Node, string) {
 	for _, property := range properties {
 		for _, part := range it {
 			for v := range part.All(property) {
-				if v.IsItem() || v.Raw() != "" {
+				if v.IsItem() || !isBlank(v.Raw()) || property == "image" && v.Element() != nil {
 					return part, property
 				}
 			}
 		}
 	}
 	return extract.Node{}, ""
+}
+
+// isBlank reports whether a value is what a template prints for none.
+func isBlank(raw string) bool {
+	return raw == "" || raw == "null" || raw == "undefined" || raw == "false" || raw == "None"
 }
 
 // values returns the values of the first of the properties that has any.
@@ -48,7 +53,10 @@ func (it item) text(properties ...string) string {
 	return ""
 }
 
-var ingredientProperties = []string{"recipeIngredient", "ingredients", "recipeIngredients", "ingredient"}
+var (
+	ingredientProperties = []string{"recipeIngredient", "ingredients", "recipeIngredients", "ingredient"}
+	stepProperties       = []string{"recipeInstructions", "instructions", "recipeInstruction", "step", "steps", "directions"}
+)
 
 func (it item) hasIngredients() bool {
 	part, _ := it.having(ingredientProperties...)
@@ -83,37 +91,57 @@ func recipeItems(nodes []extract.Node) []item {
 
 // mainItem returns the recipe that the page is about, or nil if the recipes
 // are those of other pages.
-func mainItem(doc *extract.Document, items []item) item {
+func mainItem(doc *extract.Document, nodes []extract.Node) item {
+	items := recipeItems(nodes)
 	if len(items) == 0 {
 		return nil
 	}
-	if len(items) == 1 && (placeOf(doc, items[0]) != elsewhere || strings.Contains(doc.Title(), items[0].text("name"))) {
+	if len(items) == 1 && (placeOf(doc, items[0]) != elsewhere || titleOf(doc, items[0]) == "") {
 		return items[0]
 	}
-	if it := bestItem(doc, items, doc.Title(), doc.Meta("og:title")); it != nil {
+	cited := citedNodes(nodes)
+	if it := bestItem(doc, items, cited, doc.Title(), doc.Meta("og:title")); it != nil {
 		return it
 	}
 	// A title may be all keywords, or the same on every page of a site.
 	for _, b := range doc.Blocks() {
 		if b.Heading == 1 && !b.Linked {
-			return bestItem(doc, items, doc.Title(), b.Text)
+			return bestItem(doc, items, cited, doc.Title(), b.Text)
 		}
 	}
 	return nil
 }
 
+// citedNodes returns the nodes that are members of a list or subjects of a review.
+func citedNodes(nodes []extract.Node) map[extract.Node]bool {
+	cited := map[extract.Node]bool{}
+	for _, n := range nodes {
+		for _, property := range [...]string{"itemListElement", "item", "itemReviewed"} {
+			for v := range n.All(property) {
+				cited[v] = true
+			}
+		}
+	}
+	return cited
+}
+
 // bestItem returns the item that goes with the page's address and titles, or nil.
-func bestItem(doc *extract.Document, items []item, titles ...string) item {
+func bestItem(doc *extract.Document, items []item, cited map[extract.Node]bool, titles ...string) item {
 	stems := cookwords.NewStemSet(titles...)
 	var best struct {
 		item
 		place
-		score, share float64
+		score, share, cover float64
 	}
 	whole, claimants := 0, 0
 	for _, it := range items {
-		share, place := stems.Share(titleOf(doc, it)), placeOf(doc, it)
-		score := 2*share + float64(place)
+		// share is how much of the name is in the titles, and cover how much of a title in the name.
+		name, place := titleOf(doc, it), placeOf(doc, it)
+		share, cover, own := stems.Share(name), 0.0, cookwords.NewStemSet(name)
+		for _, title := range titles {
+			cover = max(cover, own.Share(title[:min(len(title), 500)]))
+		}
+		score := 2*share + cover + float64(place)
 		if it.hasIngredients() {
 			whole, score = whole+1, score+1.5
 		}
@@ -121,7 +149,7 @@ func bestItem(doc *extract.Document, items []item, titles ...string) item {
 			claimants++
 		}
 		if best.item == nil || score > best.score+0.25 { // in doubt, the first
-			best.item, best.place, best.score, best.share = it, place, score, share
+			best.item, best.place, best.score, best.share, best.cover = it, place, score, share, cover
 		}
 	}
 	rivals := whole // teasers without ingredients are no rivals to a whole recipe
@@ -129,7 +157,9 @@ func bestItem(doc *extract.Document, items []item, titles ...string) item {
 		rivals = len(items)
 	}
 	switch {
-	case best.place == elsewhere && len(stems) > 0 && (best.share == 0 || rivals > 1 && best.share < 0.75):
+	case best.place == elsewhere && len(stems) > 0 && (best.share <= 0.5 || rivals > 1 && best.share < 0.75):
+		return nil
+	case best.place != here && len(stems) > 0 && cited[best.item[0]] && best.cover < 0.5:
 		return nil
 	case rivals > 2 && best.share < 0.6 && (best.place != here || claimants > 2):
 		return nil
@@ -154,9 +184,9 @@ func placeOf(doc *extract.Document, it item) place {
 		if !strings.Contains(ref, "/") {
 			continue
 		}
-		switch path := pathKey(doc.Resolve(ref)); {
-		case path == "":
-		case path == pathKey(doc.URL()) || path == pathKey(doc.Canonical()):
+		switch u, err := url.Parse(doc.Resolve(ref)); {
+		case err != nil || pathKey(u) == "" && u.RawQuery == "":
+		case isAt(u, doc.URL()) || isAt(u, doc.Canonical()):
 			return here
 		case property != "@id" && (doc.URL() != "" || doc.Canonical() != ""): // an id need not be an address
 			result = elsewhere
@@ -165,10 +195,23 @@ func placeOf(doc *extract.Document, it item) place {
 	return result
 }
 
-func pathKey(address string) string {
-	u, err := url.Parse(address)
-	if err != nil {
-		return ""
+// isAt reports whether u has the path of a page and no parameter with another
+// value. Hosts are not compared: sites have several.
+func isAt(u *url.URL, page string) bool {
+	p, err := url.Parse(page)
+	if err != nil || page == "" || pathKey(u) != pathKey(p) {
+		return false
 	}
-	return strings.ToLower(strings.Trim(u.Path, "/"))
+	if u.RawQuery == "" {
+		return true
+	}
+	own := u.Query()
+	for name, values := range p.Query() {
+		if own.Has(name) && own.Get(name) != values[0] {
+			return false
+		}
+	}
+	return true
 }
+
+func pathKey(u *url.URL) string { return strings.ToLower(strings.Trim(u.Path, "/")) }

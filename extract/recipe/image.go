@@ -6,6 +6,7 @@ import (
 
 	"github.com/politefetch/politefetch/extract"
 	"github.com/politefetch/politefetch/internal/cookwords"
+	"github.com/politefetch/politefetch/internal/recipepage"
 )
 
 // A picture is an image's address and its area in pixels, or 0 if that is not stated.
@@ -44,14 +45,23 @@ func isStockImage(ref string) bool {
 
 func imageRef(v extract.Node) string {
 	if e := v.Element(); e != nil && !v.IsItem() {
-		// A lazy image keeps its address aside, and the text of a wrapper is none.
-		return cmp.Or(e.Attr("content"), e.Attr("data-src"), e.Attr("data-lazy-src"), e.Attr("src"), e.Attr("href"))
+		return cmp.Or(e.Attr("content"), recipepage.Source(e), e.Attr("href"), imageIn(e))
 	}
 	id := v.Get("@id").Raw()
 	if strings.Contains(id, "#") {
 		id = ""
 	}
-	return cmp.Or(v.Raw(), v.Get("url").Raw(), v.Get("contentUrl").Raw(), id)
+	return cmp.Or(v.Raw(), v.Get("url").Raw(), v.Get("contentUrl").Raw(), id, imageIn(v.Element()))
+}
+
+// imageIn returns the address of the first picture in a wrapper.
+func imageIn(wrapper *extract.Element) string {
+	for e := range wrapper.Descendants() {
+		if e.Tag == "img" {
+			return recipepage.Source(e)
+		}
+	}
+	return ""
 }
 
 func pixels(v extract.Node) string { return cmp.Or(v.Raw(), v.Get("value").Raw()) }
@@ -90,9 +100,14 @@ func sizeInAddress(ref string) (w, h float64) {
 	return w, h
 }
 
+var ampersands = strings.NewReplacer("&amp;", "&", "&#038;", "&", "&#38;", "&", "&#x26;", "&")
+
 // webAddress returns ref as an absolute http or https URL, or "".
 func webAddress(doc *extract.Document, ref string) string {
-	if address := doc.Resolve(strings.ReplaceAll(ref, "&amp;", "&")); isWebAddress(address) && !strings.HasPrefix(ref, "#") {
+	if strings.Contains(ref, "&") {
+		ref = ampersands.Replace(ref)
+	}
+	if address := doc.Resolve(ref); isWebAddress(address) && !strings.HasPrefix(ref, "#") {
 		return address
 	}
 	return ""

@@ -2,6 +2,7 @@ package recipe
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -65,6 +66,10 @@ func readIngredients(values []extract.Node) ([]recipepage.Line, error) {
 	if half := len(l.lines) / 2; half >= 3 && slices.Equal(l.lines[:half], l.lines[half:]) {
 		l.lines = l.lines[:half] // once for wide screens and once for narrow ones
 	}
+	if len(l.lines) > 1 && !cookwords.HasNumber(l.lines[0].Text) {
+		label, exact := cookwords.Heading(l.lines[0].Text)
+		l.lines[0].Heading = l.lines[0].Heading || exact && label == cookwords.Ingredients
+	}
 	markCapitals(l.lines)
 	return l.lines, nil
 }
@@ -95,15 +100,29 @@ func (l *listReader) ingredient(v extract.Node, alone bool, depth int) {
 		l.ingredientItem(v, depth)
 		return
 	}
-	lines := v.Lines()
-	if e := v.Element(); e != nil && e.Tag == "a" {
+	raw, e := v.Raw(), v.Element()
+	lines := plain.Lines(raw)
+	switch {
+	case e != nil && e.Tag == "a":
 		lines = []string{textOf(v)}
+	case e != nil && len(lines) == 1:
+		lines[0] = recipepage.WithoutButton(lines[0], e)
+	case alone && strings.HasPrefix(raw, `["`) && json.Unmarshal([]byte(raw), &lines) == nil: // a list that was encoded twice
+		lines = plain.Lines(strings.Join(lines, "\n"))
 	}
-	if len(lines) == 1 && !cookwords.HasNumber(lines[0]) && isEmphasised(v.Raw()) {
+	if len(lines) == 1 && !cookwords.HasNumber(lines[0]) && isEmphasised(raw) {
 		l.add(lines[0], true)
 		return
 	}
-	l.addIngredients(lines, alone)
+	first := len(l.lines)
+	l.addIngredients(lines, alone || len(lines) > 1 && (strings.Contains(raw, "</li>") || e != nil && (e.Tag == "ul" || e.Tag == "ol")))
+	if len(l.lines) > first+2 {
+		headings := headingsIn(v)
+		for i := first; i < len(l.lines)-1; i++ {
+			line := &l.lines[i]
+			line.Heading = line.Heading || headings[line.Text] && !cookwords.HasNumber(line.Text)
+		}
+	}
 }
 
 // addIngredients adds the lines of one value, which may be alone in its recipe.
@@ -122,7 +141,7 @@ func (l *listReader) addIngredients(lines []string, alone bool) {
 
 // ingredientItem reads a list of ingredients, or one that is given in fields.
 func (l *listReader) ingredientItem(v extract.Node, depth int) {
-	if members := (item{v}).values("itemListElement", "item", "recipeIngredient", "ingredients"); len(members) > 0 {
+	if members := (item{v}).values("itemListElement", "item", "items", "recipeIngredient", "ingredients"); len(members) > 0 {
 		if !v.Is("ListItem") {
 			l.add(field(v.Get("name")), true)
 		}
@@ -131,14 +150,19 @@ func (l *listReader) ingredientItem(v extract.Node, depth int) {
 		}
 		return
 	}
-	name, amount := cmp.Or(field(v.Get("text")), field(v.Get("name"))), cmp.Or(v.Get("requiredQuantity"), v.Get("amount"), v.Get("quantity"), v)
+	name, amount := cmp.Or(field(v.Get("text")), field(v.Get("name")), textOf(v.Get("ingredient"))), cmp.Or(v.Get("requiredQuantity"), v.Get("amount"), v.Get("quantity"), v)
 	quantity := cmp.Or(field(amount), field(amount.Get("value")))
-	if strings.HasPrefix(name, quantity) {
+	if quantity == "" || strings.HasPrefix(name, quantity+" ") {
 		l.add(cmp.Or(shownText(v), name), false)
 		return
 	}
-	unit := cmp.Or(field(amount.Get("unitText")), field(v.Get("unitText")), field(v.Get("unit")))
+	unit := cmp.Or(field(amount.Get("unitText")), field(v.Get("unitText")), textOf(v.Get("unit")), unitCodes[amount.Get("unitCode").Raw()])
 	l.add(strings.Join(strings.Fields(quantity+" "+unit+" "+name), " "), false)
+}
+
+// unitCodes are the kitchen's units among the UN/CEFACT codes, which schema.org uses.
+var unitCodes = map[string]string{
+	"GRM": "g", "KGM": "kg", "MLT": "ml", "CLT": "cl", "DLT": "dl", "LTR": "l", "ONZ": "oz", "LBR": "lb", "OZA": "fl oz", "G21": "cup", "G24": "tbsp", "G25": "tsp",
 }
 
 // holdsSeveral reports whether the lines of one value are several ingredients,

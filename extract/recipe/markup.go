@@ -14,9 +14,12 @@ import (
 // turns to the visible page for what the markup does badly.
 func markupStrategy(name string, nodes func(*extract.Document) []extract.Node) extract.Strategy[*Recipe] {
 	return extract.Strategy[*Recipe]{Name: name, Read: func(doc *extract.Document) (*Recipe, error) {
-		it := mainItem(doc, recipeItems(nodes(doc)))
+		it := mainItem(doc, nodes(doc))
 		if it == nil {
 			return nil, extract.ErrNoData
+		}
+		if part, _ := it.having(stepProperties...); !part.Exists() && it[0].Element() == nil {
+			it = append(it, mainItem(doc, doc.Microdata())...) // a page may spread one recipe over both
 		}
 		lines, err := readIngredients(it.values(ingredientProperties...))
 		if err != nil {
@@ -42,20 +45,32 @@ func markupStrategy(name string, nodes func(*extract.Document) []extract.Node) e
 func readFacts(doc *extract.Document, it item) *Recipe {
 	return &Recipe{
 		Title:        titleOf(doc, it),
-		Instructions: readSteps(it.values("recipeInstructions", "instructions", "step")),
-		Image:        imageOf(doc, it.values("image", "photo", "thumbnailUrl")),
-		Author:       namesOf(it.values("author", "creator")),
+		Instructions: readSteps(it.values(stepProperties...)),
+		Image:        imageOf(doc, dereference(doc, it.values("image", "photo", "thumbnailUrl"))),
+		Author:       namesOf(dereference(doc, it.values("author", "creator"))),
 		Yield:        yieldOf(it.values("recipeYield", "yield")),
 		TotalMinutes: minutesOf(it.values("totalTime")),
 		PrepMinutes:  minutesOf(it.values("prepTime")),
 		CookMinutes:  minutesOf(it.values("cookTime", "performTime")),
-		Description:  it.text("description"),
+		Description:  it.text("description", "summary"),
 		Language:     languageOf(it.values("inLanguage")),
 		Cuisines:     termsOf(it.values("recipeCuisine")),
 		Categories:   termsOf(it.values("recipeCategory")),
 		Rating:       ratingOf(it.values("aggregateRating")),
 		Nutrition:    nutritionOf(it.values("nutrition")),
 	}
+}
+
+// dereference replaces each string that is the id of an item by that item.
+func dereference(doc *extract.Document, values []extract.Node) []extract.Node {
+	for i, v := range values[:min(len(values), maxTerms)] {
+		if id := v.Raw(); strings.Contains(id, "#") {
+			if at := slices.IndexFunc(doc.JSONLD(), func(n extract.Node) bool { return n.Get("@id").Raw() == id }); at >= 0 {
+				values[i] = doc.JSONLD()[at]
+			}
+		}
+	}
+	return values
 }
 
 // titleOf returns a recipe's name. In microdata, the names of its author or its
@@ -127,7 +142,11 @@ const maxTerms = 32
 func namesOf(values []extract.Node) string {
 	var names []string
 	for _, v := range values[:min(len(values), maxTerms)] {
-		if name := personName(textOf(v)); name != "" && !slices.Contains(names, name) {
+		name := textOf(v)
+		if name == "" {
+			name = strings.TrimSpace(field(v.Get("givenName")) + " " + field(v.Get("familyName")))
+		}
+		if name = personName(name); name != "" && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}
@@ -136,7 +155,7 @@ func namesOf(values []extract.Node) string {
 
 // personName returns a name without its "by", or "" if s is no name.
 func personName(s string) string {
-	if isWebAddress(s) || len(s) > 200 {
+	if isWebAddress(s) || isBlank(s) || strings.HasPrefix(s, "#") || len(s) > 200 {
 		return ""
 	}
 	name, _ := cookwords.CutByline(s)
@@ -147,9 +166,10 @@ func personName(s string) string {
 func yieldOf(values []extract.Node) string {
 	var yield string
 	for _, v := range values[:min(len(values), maxTerms)] {
-		text := field(v)
+		text := strings.TrimSuffix(field(v), ".0")
 		if v.IsItem() {
-			text = strings.TrimSpace(field(v.Get("value")) + " " + field(v.Get("unitText")))
+			number := cmp.Or(field(v.Get("value")), strings.Trim(field(v.Get("minValue"))+"-"+field(v.Get("maxValue")), "-"))
+			text = strings.TrimSpace(number + " " + field(v.Get("unitText")))
 		}
 		if text != "0" && len(text) <= 200 && (yield == "" || strings.HasPrefix(text, yield+" ") || !cookwords.HasNumber(yield) && cookwords.HasNumber(text)) {
 			yield = text

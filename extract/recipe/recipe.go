@@ -1,6 +1,6 @@
 // Package recipe reads the recipe on a web page, from its JSON-LD, its
-// microdata or its visible text. It has no code for any single site, and says
-// nothing rather than something wrong.
+// microdata or RDFa, its visible text, or the data in its scripts. It has no
+// code for any single site, and says nothing rather than something wrong.
 //
 // Any bytes give a recipe or [extract.ErrNoData], in time and memory linear in
 // their size. Beyond the limits of package extract, a list of more than 1,000
@@ -49,8 +49,8 @@ type Recipe struct {
 	// to amounts in the page's words.
 	Nutrition map[string]string `json:"nutrition,omitempty"`
 	// Strategy names the strategy that read the recipe: "json-ld", "microdata",
-	// "page", or one of your own. "+page" after the first two says that the
-	// markup was poor, and the ingredients are those of the visible page.
+	// "rdfa", "page", "script", or one of your own. "+page" after the first three
+	// says that the markup was poor, and the ingredients are those of the visible page.
 	Strategy string `json:"strategy,omitempty"`
 }
 
@@ -91,6 +91,8 @@ func Strategies() extract.Extractor[*Recipe] {
 	return extract.Extractor[*Recipe]{
 		markupStrategy("json-ld", (*extract.Document).JSONLD),
 		markupStrategy("microdata", (*extract.Document).Microdata),
+		markupStrategy("rdfa", (*extract.Document).RDFa),
 		{Name: "page", Read: readVisible},
+		{Name: "script", Read: readScripts},
 	}
 }

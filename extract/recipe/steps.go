@@ -1,17 +1,19 @@
 package recipe
 
 import (
+	"strconv"
 	"strings"
 	"unicode"
 
 	"github.com/politefetch/politefetch/extract"
 	"github.com/politefetch/politefetch/internal/cookwords"
+	"github.com/politefetch/politefetch/internal/plain"
 	"github.com/politefetch/politefetch/internal/recipepage"
 )
 
 func readSteps(values []extract.Node) []string {
 	var l listReader
-	for _, v := range values {
+	for _, v := range inPosition(values) {
 		l.step(v, 0)
 	}
 	if l.overflows() {
@@ -25,10 +27,7 @@ func (l *listReader) step(v extract.Node, depth int) {
 		return
 	}
 	if !v.IsItem() {
-		headings := headingsIn(v)
-		for _, line := range v.Lines() {
-			l.add(line, headings[line])
-		}
+		l.addSteps(v.Lines(), headingsIn(v))
 		return
 	}
 	properties := []string{"text", "itemListElement", "item", "step", "steps", "description", "name"}
@@ -36,13 +35,36 @@ func (l *listReader) step(v extract.Node, depth int) {
 		properties = []string{"itemListElement", "step", "steps", "text"}
 	}
 	parts := item{v}.values(properties...)
-	for _, part := range parts {
+	for _, part := range inPosition(parts) {
 		l.step(part, depth+1)
 	}
-	if len(parts) == 0 && v.Is("HowToStep") && !l.last.Contains(v.Element()) {
-		l.last = v.Element()
-		l.add(shownText(v), false)
+	if e := v.Element(); len(parts) == 0 && e != nil && !l.last.Contains(e) {
+		l.last = e
+		l.addSteps(plain.Lines(e.Multiline()), headingsIn(v))
 	}
+}
+
+func (l *listReader) addSteps(lines []string, headings map[string]bool) {
+	for _, line := range lines {
+		l.add(line, headings[line])
+	}
+}
+
+// inPosition sorts values by their stated positions, if each has one of its own.
+// Numbers that start again, as they do in each section, say nothing of the order.
+func inPosition(values []extract.Node) []extract.Node {
+	if len(values) < 2 || !values[0].Get("position").Exists() {
+		return values
+	}
+	sorted := make([]extract.Node, len(values))
+	for _, v := range values {
+		at, _ := strconv.Atoi(v.Get("position").Raw())
+		if at < 1 || at > len(sorted) || sorted[at-1].Exists() {
+			return values
+		}
+		sorted[at-1] = v
+	}
+	return sorted
 }
 
 // headingsIn returns the texts of the heading elements in a value.
@@ -57,7 +79,7 @@ func headingsIn(v extract.Node) map[string]bool {
 			if headings == nil {
 				headings = map[string]bool{}
 			}
-			if text := e.Multiline(); len(text) <= 80 && !strings.HasSuffix(text, ".") {
+			if text := e.Multiline(); len(text) <= 80 && !strings.HasSuffix(text, ".") && !strings.HasSuffix(text, "!") {
 				headings[text] = true
 			}
 		}

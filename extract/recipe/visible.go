@@ -108,6 +108,9 @@ func isBetter(found *recipepage.Recipe, markup []string) bool {
 	if cookwords.NewStemSet(all...).Share(strings.Join(markup, " ")) < 0.7 {
 		return false
 	}
+	if slices.ContainsFunc(markup, isFragment) && !slices.ContainsFunc(visible, isFragment) && soundLines(visible) >= soundLines(markup) {
+		return true
+	}
 	return soundLines(visible) > soundLines(markup)+len(markup)/8 || len(markup) == 1 && len(visible) > 1
 }
 

@@ -37,6 +37,9 @@ func Minutes(s string) int {
 	if s = strings.TrimSpace(s); len(s) > maxLabel || strings.HasPrefix(s, "-") || strings.HasPrefix(s, "PT-") || strings.Count(s, "-") > 1 && Key(s) == "" {
 		return 0
 	}
+	if s != "" && !HasNumber(s) {
+		s = inFigures(s)
+	}
 	seconds, ok := clock(s)
 	if !ok {
 		seconds, _ = cutDuration(s, true)
@@ -45,6 +48,32 @@ func Minutes(s string) int {
 		return 0
 	}
 	return int(math.Round(seconds / minute))
+}
+
+var figures = map[string]int{
+	"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9, "ten": 10,
+	"twelve": 12, "fifteen": 15, "twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "ninety": 90,
+}
+
+var halves = strings.NewReplacer("quarter of an hour", "15 min", "half an hour", "30 min", "an hour and a half", "90 min", "an hour", "1 hour", " and a half", ".5")
+
+// inFigures rewrites a duration that is in English words.
+func inFigures(s string) string {
+	var words []string
+	n := 0
+	for word := range Words(s) {
+		if figures[word] > 0 && n > 0 && n < 20 { // a range: "two-three"
+			n = 0
+		}
+		if n += figures[word]; figures[word] > 0 {
+			continue
+		}
+		if n > 0 {
+			words = append(words, strconv.Itoa(n))
+		}
+		words, n = append(words, word), 0
+	}
+	return halves.Replace(strings.Join(words, " "))
 }
 
 // CutMinutes reads the duration with which s starts, which must name its

@@ -146,3 +146,9 @@ func CutByline(line string) (name string, found bool) {
 	}
 	return line, false
 }
+
+var buyButtons = set(`add to cart, add to basket, add to bag, add to trolley, buy now, in den warenkorb, in winkelwagen, ajouter au panier,
+	aggiungi al carrello, añadir al carrito, añadir a la cesta, adicionar ao carrinho, lägg i varukorgen, do koszyka, в корзину`)
+
+// IsBuyButton reports whether a line is the words on a shop's button.
+func IsBuyButton(line string) bool { return len(line) <= 40 && buyButtons()[Key(line)] }

@@ -61,7 +61,7 @@ func Read(line string) Traits {
 	if t.Has(Amount) && c.names == 0 && !c.nutrient && !namesCloves(line) {
 		t |= BareAmount
 	}
-	if c.nutrient && (c.names == 0 || c.names == 1 && !StartsWithNumber(line)) && !t.Has(Food) || c.timed && c.names <= 3 && !t.Has(Measured|Food) ||
+	if c.nutrient && (c.names == 0 || c.names == 1 && !StartsWithNumber(line)) && !t.Has(Food|Spooned) || c.timed && c.names <= 3 && !t.Has(Measured|Food) ||
 		HasPrice(line) && (!t.Has(Measured|Food) || c.names <= 1) {
 		return Foreign
 	}

@@ -8,18 +8,19 @@ import (
 )
 
 // quoted reads a string value. A quote ends it only if what follows could
-// follow a value: the one in `a 9" pan` does not.
+// follow a value: the one in `a 9" pan` does not, nor those in `say "yes", "no"`.
 func (p *parser) quoted(in Kind) (text string, ok bool) {
 	quote, start := p.src[p.pos], p.pos+1
-	for i := start; ; i++ {
+	for i, quoting := start, false; ; i++ {
 		if i = nextQuote(p.src, i, quote); i == len(p.src) {
 			p.pos = i
 			return "", false
 		}
-		if followsValue(p.src[i+1:], in) {
+		if rest := p.src[i+1:]; followsValue(rest, in) && (!quoting || !strings.HasPrefix(rest, ", ") || startsKey(rest[2:])) {
 			p.pos = i + 1
 			return p.src[start:i], true
 		}
+		quoting = !quoting && p.src[i-1] == ' '
 	}
 }
 

@@ -3,6 +3,7 @@
 package plain
 
 import (
+	"bytes"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -49,22 +50,48 @@ func decode(s string) string {
 }
 
 func stripTags(s string) string {
-	var b strings.Builder
-	b.Grow(len(s))
+	out := make([]byte, 0, len(s))
 	scan, done := htmlscan.New([]byte(s)), 0
+	var previous atom.Atom // the last token, if it was an end tag
+	flowing := false       // in a paragraph or a list item, where a line feed is a space
 	for ; scan.Next(); done = scan.Offset() {
+		opens := scan.Kind == htmlscan.StartTag
 		switch {
+		case scan.Kind == htmlscan.Text && flowing:
+			out = append(out, bytes.Map(unbreak, scan.Bytes())...)
 		case scan.Kind == htmlscan.Text:
-			b.Write(scan.Bytes())
+			out = append(out, scan.Bytes()...)
 		case scan.Kind == htmlscan.RawText:
 		case BreaksLine(scan.Tag):
-			b.WriteByte('\n')
+			out, flowing = append(out, '\n'), opens && (scan.Tag == atom.Li || scan.Tag == atom.P)
 		case scan.Tag == atom.Td || scan.Tag == atom.Th:
-			b.WriteByte(' ')
+			out = append(out, ' ')
+		case opens && len(out) > 0 && partsWords(previous, scan, rune(out[len(out)-1]), s[scan.Offset():]):
+			out = append(out, ' ')
+		}
+		if previous = 0; scan.Kind == htmlscan.EndTag {
+			previous = scan.Tag
 		}
 	}
-	b.WriteString(s[done:]) // "a<b" opens no tag
-	return b.String()
+	return string(append(out, s[done:]...)) // "a<b" opens no tag
+}
+
+func unbreak(r rune) rune {
+	if r == '\n' || r == '\r' {
+		return ' '
+	}
+	return r
+}
+
+// partsWords reports whether a start tag stands for a space: it raises the top
+// of a fraction, or starts the next field of a template.
+func partsWords(closed atom.Atom, tag *htmlscan.Scanner, before rune, rest string) bool {
+	after, _ := utf8.DecodeRuneInString(rest)
+	if tag.Tag == atom.Sup {
+		return unicode.IsDigit(before) && unicode.IsDigit(after)
+	}
+	_, styled := tag.Attrs().Get("style") // rich text may change its style in mid-word
+	return closed == atom.Span && tag.Tag == atom.Span && !styled && (unicode.IsLetter(after) || unicode.IsNumber(after) && unicode.IsDigit(before))
 }
 
 // BreaksLine reports whether an element's text stands on lines of its own.

@@ -1,9 +1,11 @@
 package recipepage
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/politefetch/politefetch/extract"
+	"github.com/politefetch/politefetch/internal/cookwords"
 )
 
 // sameBox reports whether two rows are items of one list.
@@ -12,7 +14,7 @@ func sameBox(a, b *row) bool {
 		return false
 	}
 	if a.item != nil {
-		return a.item.Parent == b.item.Parent
+		return a.item.Parent == b.item.Parent || a.is(cookwords.Amount) && b.item.Tag == "li" && b.item.Parent.Parent != nil && b.item.Parent.Parent.Parent == a.item.Parent
 	}
 	if a.slot != nil && b.slot != nil && a.slot.Parent == b.slot.Parent && a.slot.Tag == b.slot.Tag {
 		return true
@@ -60,6 +62,23 @@ func ingredientBox(e *extract.Element) (box *extract.Element) {
 func within(a, b *extract.Element, levels int) bool {
 	for ; a != nil && levels >= 0; a, levels = a.Parent, levels-1 {
 		if a.Contains(b) {
+			return true
+		}
+	}
+	return false
+}
+
+// ancestor returns the nearest of e and its ancestors that has one of the tags, or nil.
+func ancestor(e *extract.Element, tags ...string) *extract.Element {
+	for e != nil && !slices.Contains(tags, e.Tag) {
+		e = e.Parent
+	}
+	return e
+}
+
+func hasClass(e *extract.Element, names ...string) bool {
+	for class := range strings.FieldsSeq(e.Attr("class")) {
+		if slices.Contains(names, class) {
 			return true
 		}
 	}

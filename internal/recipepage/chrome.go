@@ -1,6 +1,7 @@
 package recipepage
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -11,6 +12,15 @@ import (
 type chromeFinder struct {
 	path   []*extract.Element // from the root to the last element asked about
 	chrome *extract.Element
+	main   *extract.Element // the <main> or <article> that holds the first <h1>, if any
+}
+
+func newChromeFinder(blocks []extract.Block) *chromeFinder {
+	c := &chromeFinder{}
+	if i := slices.IndexFunc(blocks, func(b extract.Block) bool { return b.Heading == 1 }); i >= 0 {
+		c.main = cmp.Or(ancestor(blocks[i].Element, "main"), ancestor(blocks[i].Element, "article"))
+	}
+	return c
 }
 
 // holds must be asked about elements in the order of the page.
@@ -27,7 +37,7 @@ func (c *chromeFinder) holds(e *extract.Element) bool {
 	}
 	slices.Reverse(c.path[known:])
 	for i, a := range c.path[known:] {
-		if isChrome(a) {
+		if isChrome(a) || a.Tag == "aside" && c.main != nil && !c.main.Contains(a) && !a.Contains(c.main) {
 			c.chrome, c.path = a, c.path[:known+i]
 			return true
 		}
@@ -37,10 +47,10 @@ func (c *chromeFinder) holds(e *extract.Element) bool {
 
 func isChrome(e *extract.Element) bool {
 	switch e.Tag {
-	case "nav":
+	case "nav", "footer":
 		// One that was never closed holds the whole page.
 		for d := range e.Descendants() {
-			if d.Tag == "main" || d.Tag == "article" || d.Tag == "nav" {
+			if d.Tag == "main" || d.Tag == "article" || d.Tag == e.Tag {
 				return false
 			}
 		}
@@ -49,7 +59,8 @@ func isChrome(e *extract.Element) bool {
 		return true
 	case "div", "section", "ol", "ul", "li", "article":
 		id := e.Attr("id")
-		return id == "comments" || strings.HasPrefix(id, "comment-") || id == "reviews"
+		return id == "comments" || strings.HasPrefix(id, "comment-") || id == "reviews" ||
+			hasClass(e, "comments", "comment-list", "commentlist", "comments-area")
 	}
 	return false
 }

@@ -2,6 +2,7 @@ package recipepage
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -50,21 +51,25 @@ func byline(r *row) string {
 	}
 	words := strings.Fields(name)
 	capitals := 0
-	for capitals < len(words) && strings.IndexFunc(words[capitals], unicode.IsUpper) == 0 && !isDateline(words[capitals]) {
+	for capitals < len(words) && (isNamePart(words[capitals]) || capitals > 0 && capitals+1 < len(words) && isParticle(words[capitals]) && isNamePart(words[capitals+1])) {
 		capitals++
 	}
-	if capitals > 4 || !found && capitals < len(words) {
+	if capitals > 5 || !found && capitals < len(words) {
 		return ""
 	}
 	return strings.Join(words[:capitals], " ")
 }
 
-func isDateline(word string) bool {
+func isParticle(word string) bool {
+	return slices.Contains([]string{"van", "von", "de", "da", "di", "del", "la", "and", "&"}, word)
+}
+
+func isNamePart(word string) bool {
 	switch cookwords.Key(word) {
 	case "posted", "published", "updated", "last", "on":
-		return true
+		return false
 	}
-	return false
+	return strings.IndexFunc(word, unicode.IsUpper) == 0
 }
 
 // noteFacts records the facts in rows[i]: "Prep 10 min | Serves 4", "4

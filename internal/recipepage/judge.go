@@ -12,14 +12,14 @@ import (
 // craft project. The fewer headings say so, the more the lines themselves must.
 func isRecipe(doc *extract.Document, rows []row, l *list, s steps) bool {
 	switch {
-	case l.measured < 3 && isForSale(doc, rows, l):
+	case (l.measured < 3 || l.food+l.spoons == 0) && isForSale(doc, rows, l), l.measured == 0 && l.linked == l.rows && !s.announced:
 		return false
 	case len(s.lines) == 0:
 		return l.announced && l.label >= 0 && l.measured >= 3 && l.food >= 2 && l.amounts*2 >= l.rows
 	case l.announced && s.announced:
-		return l.amounts >= 2 || l.food >= 2 && l.food*4 >= l.rows && len(s.lines) >= 2
+		return l.amounts >= 2 || l.food+l.amounts >= 2 && l.food*4 >= l.rows && len(s.lines) >= 2
 	case l.announced:
-		return l.amounts >= 2 && (l.food >= 1 || l.measured >= 3)
+		return l.amounts >= 2 && (l.food >= 1 || l.measured >= 3) && (s.numbered || len(s.lines) > 1 || usesIngredients(l, s) || mentionsCooking(s.lines[0]))
 	case l.measured < 2 || l.amounts < 3 || l.amounts*2 < l.rows || len(l.lines)*2 > l.rows*3:
 		return false
 	case s.announced || slices.ContainsFunc(s.lines, mentionsCooking):
@@ -28,11 +28,13 @@ func isRecipe(doc *extract.Document, rows []row, l *list, s steps) bool {
 	return l.spoons >= 1 && l.food+l.spoons >= 3 && (s.numbered || usesIngredients(l, s))
 }
 
-// isForSale reports whether the page is a product's, by its markup or by a price above the list.
+// isForSale reports whether the page is a product's, by its markup, by a price
+// above the list or, if the list lacks quantities or food, by a button.
 func isForSale(doc *extract.Document, rows []row, l *list) bool {
 	return strings.Contains(doc.Meta("og:type"), "product") ||
 		slices.ContainsFunc(doc.JSONLD(), func(n extract.Node) bool { return n.Is("Product") }) ||
-		slices.ContainsFunc(rows[max(l.start-8, 0):l.start], func(r row) bool { return !r.is(cookwords.Prose) && !r.Linked && cookwords.HasPrice(r.Text) })
+		slices.ContainsFunc(rows[max(l.start-8, 0):l.start], func(r row) bool { return !r.is(cookwords.Prose) && !r.Linked && cookwords.HasPrice(r.Text) }) ||
+		(l.amounts < 2 || l.food == 0) && slices.ContainsFunc(doc.Blocks(), func(b extract.Block) bool { return cookwords.IsBuyButton(b.Text) })
 }
 
 // mentionsCooking reports whether a step gives a temperature or a time.
@@ -55,15 +57,6 @@ func usesIngredients(l *list, s steps) bool {
 		}
 	}
 	return used*2 >= len(l.lines)
-}
-
-func isQuoted(e *extract.Element) bool {
-	for ; e != nil; e = e.Parent {
-		if e.Tag == "blockquote" {
-			return true
-		}
-	}
-	return false
 }
 
 // isCollection reports whether the page holds three or more recipes, each

@@ -101,12 +101,18 @@ func runEnd(rows []row, i int) int {
 	end := i
 	for ; end < len(rows); end++ {
 		r := &rows[end]
-		if r.label != 0 && (r.exact || r.item == nil) || isHeadingLike(r) && (r.Heading == 0 || r.item == nil || !r.is(cookwords.Amount)) ||
+		if r.label != 0 && (r.exact || r.item == nil) || isHeadingLike(r) && (r.Heading == 0 || r.item == nil || !r.is(cookwords.Amount)) && (end == i || !isLastItem(rows, end)) ||
 			!sameBox(first, r) || r.item == nil && !fitsAmongLines(rows, end, i) {
 			break
 		}
 	}
 	return end
+}
+
+// isLastItem reports whether rows[i] is a food that ends a list, and so heads nothing however it is set.
+func isLastItem(rows []row, i int) bool {
+	r := &rows[i]
+	return r.item != nil && r.is(cookwords.Food) && !cookwords.IsGroupHeading(r.Text) && (i+1 == len(rows) || rows[i+1].label != 0)
 }
 
 // fitsAmongLines reports whether rows[i], which is not in a list element,
@@ -166,6 +172,9 @@ func (l *list) take(rows []row, from, to int) {
 func standsOut(rows []row) bool {
 	if rows[0].is(cookwords.Amount|cookwords.Prose) || !rows[1].is(cookwords.Amount) || cookwords.Length(rows[0].Text) > 6 {
 		return false
+	}
+	if rows[0].item != rows[1].item && rows[0].item.Contains(rows[1].item) {
+		return true
 	}
 	classes := func(r *row) string { return strings.ToLower(r.Element.Attr("class") + " " + r.holder.Attr("class")) }
 	own, next := classes(&rows[0]), classes(&rows[1])

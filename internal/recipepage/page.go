@@ -51,13 +51,13 @@ func Read(doc *extract.Document, hints Hints) *Recipe {
 	steps := findSteps(rows, best)
 	r.Steps = steps.lines
 	var titleRow int
-	r.Title, titleRow = findTitle(doc, rows, best)
+	r.Title, titleRow = findTitle(doc, rows, best.start)
 	r.readFacts(rows, titleRow, best, steps)
 	r.Image = findImage(doc, r.Title)
 	if hints.Declared {
 		r.Convincing = best.amounts >= 2 || best.food >= 2 && len(steps.lines) > 0
 	} else {
-		r.Convincing = isRecipe(doc, rows, best, steps) && !isQuoted(rows[best.start].holder) && !isCollection(rows, lists, best)
+		r.Convincing = isRecipe(doc, rows, best, steps) && ancestor(rows[best.start].holder, "blockquote") == nil && !isCollection(rows, lists, best)
 	}
 	return r
 }

@@ -2,6 +2,7 @@ package recipepage
 
 import (
 	"strings"
+	"unicode"
 
 	"github.com/politefetch/politefetch/extract"
 	"github.com/politefetch/politefetch/internal/cookwords"
@@ -24,10 +25,14 @@ func (r *row) is(t cookwords.Traits) bool { return r.traits.Has(t) }
 // readRows returns the rows of a page's content.
 func readRows(blocks []extract.Block) []row {
 	rows := make([]row, 0, len(blocks))
-	chrome := chromeFinder{}
+	chrome := newChromeFinder(blocks)
 	for _, b := range blocks {
 		if chrome.holds(b.Element) {
 			continue
+		}
+		if label, rest, found := cutLabel(b.Text); found {
+			rows = appendRow(rows, extract.Block{Text: label, Element: b.Element, Hidden: b.Hidden})
+			b.Text = rest
 		}
 		parts := splitInline(b)
 		if n := len(rows); parts == nil && n > 0 && rows[n-1].label == cookwords.Ingredients {
@@ -51,13 +56,25 @@ func readRows(blocks []extract.Block) []row {
 
 func appendRow(rows []row, b extract.Block) []row {
 	r := row{Block: b, holder: holderOf(b.Element)}
-	r.item = itemOf(r.holder)
+	if r.item = itemOf(r.holder); r.item != nil {
+		r.Text = WithoutButton(r.Text, r.Element)
+	}
 	// Most of a page is menus, whose links need no closer look.
-	if !b.Linked || cookwords.HasNumber(b.Text) {
-		r.traits = cookwords.Read(b.Text)
+	if !b.Linked || cookwords.HasNumber(r.Text) {
+		r.traits = cookwords.Read(r.Text)
 	}
 	if !r.is(cookwords.Prose|cookwords.Measured) && (!b.Linked || r.item == nil) {
 		r.readLabel()
+	}
+	if r.item != nil && r.item.Tag == "tr" && !r.is(cookwords.Amount) {
+		switch heads := headCells(r.item); {
+		case heads == 1:
+			r.Bold = true
+		case heads > 1 && r.label == cookwords.Ingredients:
+			r.exact = true
+		case heads > 1:
+			return rows // the names of the columns
+		}
 	}
 	if r.label == cookwords.Control {
 		if r.exact || !r.is(cookwords.Food) && r.Heading == 0 && strings.Count(r.Text, " ") > 2 {
@@ -66,6 +83,53 @@ func appendRow(rows []row, b extract.Block) []row {
 		r.label = 0
 	}
 	return append(rows, r)
+}
+
+// cutLabel parts "Ingredients: 2 eggs" or "Method: Beat them" at the colon.
+func cutLabel(text string) (label, rest string, found bool) {
+	at := strings.Index(text[:min(len(text), 32)], ": ")
+	if at < 0 {
+		return "", "", false
+	}
+	label, rest = text[:at], text[at+2:]
+	kind, exact := cookwords.Heading(label)
+	traits := cookwords.Read(rest)
+	return label, rest, exact && (kind == cookwords.Ingredients && (traits.Has(cookwords.Measured) || cookwords.SplitList(rest) != nil) ||
+		kind == cookwords.Steps && !cookwords.StartsWithNumber(rest) && endsSentence(rest) && cookwords.Length(rest) > 3)
+}
+
+// WithoutButton returns the line that fills e, less a button such as "Add" at
+// its end. A button that is a word of the line, as in a glossary, stays.
+func WithoutButton(line string, e *extract.Element) string {
+	if len(e.Multiline()) != len(line) {
+		return line
+	}
+	for d := range e.Descendants() {
+		if d.Tag != "button" {
+			continue
+		}
+		label := d.Multiline()
+		if rest, found := strings.CutSuffix(line, " "+label); found && strings.IndexFunc(label, unicode.IsLower) != 0 && !cookwords.IsAmount(rest) {
+			return rest
+		}
+	}
+	return line
+}
+
+// headCells returns the number of cells in a short table row if all are <th>, or else 0.
+func headCells(tr *extract.Element) (n int) {
+	if len(tr.Multiline()) > 100 {
+		return 0
+	}
+	for e := range tr.Descendants() {
+		switch e.Tag {
+		case "td":
+			return 0
+		case "th":
+			n++
+		}
+	}
+	return n
 }
 
 // splitInline splits a line that is really a list of like inline elements,

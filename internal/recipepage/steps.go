@@ -61,7 +61,7 @@ func stepsUnder(rows []row, label int, l *list) steps {
 		if r.label != 0 && (r.exact || r.Heading > 0 && r.Heading <= rows[label].Heading) {
 			break
 		}
-		if isStep(r) || !r.Linked && !isHeadingLike(r) && (endsSentence(r.Text) || cookwords.Length(r.Text) > 3 && (isNumbered(rows, i) ||
+		if isStep(r) || !r.Linked && !isHeadingLike(r) && (endsSentence(r.Text) || i == label+1 && rows[label].exact && isOrdered(r.item) && !r.is(cookwords.Amount|cookwords.Foreign) || cookwords.Length(r.Text) > 3 && (isNumbered(rows, i) ||
 			i == label+1 && rows[label].exact && !cookwords.HasNumber(r.Text) && (r.item == nil || r.item != rows[label].item))) {
 			s := collectSteps(rows, i, rows[label].Heading, l)
 			s.announced = true
@@ -81,7 +81,7 @@ func isStep(r *row) bool {
 
 // isNumbered reports whether rows[i] has a number, in it, above it or from its list.
 func isNumbered(rows []row, i int) bool {
-	if item := itemOf(rows[i].holder); item != nil && item.Parent.Tag == "ol" {
+	if isOrdered(itemOf(rows[i].holder)) {
 		return true
 	}
 	n, _ := cookwords.CutStepNumber(rows[i].Text)
@@ -90,6 +90,8 @@ func isNumbered(rows []row, i int) bool {
 	}
 	return n > 0
 }
+
+func isOrdered(item *extract.Element) bool { return item != nil && item.Parent.Tag == "ol" }
 
 func endsSentence(text string) bool {
 	return strings.HasSuffix(text, ".") || strings.HasSuffix(text, "。") || strings.HasSuffix(text, "!")
@@ -112,8 +114,8 @@ func collectSteps(rows []row, start, level int, l *list) steps {
 		if i > start && endsSteps(r, level) {
 			break
 		}
-		if isHeadingLike(r) && !endsSentence(r.Text) || r.Linked || r.Hidden != first.Hidden || isControl(r) ||
-			!r.is(cookwords.Prose) && !endsSentence(r.Text) && (cookwords.Length(r.Text) < 2 || r.is(cookwords.Measured) && cookwords.StartsWithNumber(r.Text)) {
+		if isHeadingLike(r) && !endsSentence(r.Text) || r.Linked || r.Hidden != first.Hidden || isControl(r) || r.holder.Tag == "figcaption" && first.holder.Tag != "figcaption" ||
+			!r.is(cookwords.Prose) && !endsSentence(r.Text) && (cookwords.Length(r.Text) < 2 && !isOrdered(r.item) || r.is(cookwords.Measured) && cookwords.StartsWithNumber(r.Text)) {
 			continue
 		}
 		if setAlike(first, r) || section.Contains(r.holder) && sameShape(first, r) {

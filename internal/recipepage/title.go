@@ -2,6 +2,7 @@ package recipepage
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/politefetch/politefetch/extract"
@@ -9,8 +10,16 @@ import (
 	"github.com/politefetch/politefetch/internal/plain"
 )
 
-// Title returns the page's title without the name of its site.
+// Title returns the name of the dish on a page, by its headings and its title.
 func Title(doc *extract.Document) string {
+	blocks := doc.Blocks()
+	rows := readRows(blocks[:min(len(blocks), MaxLines)])
+	title, _ := findTitle(doc, rows, len(rows))
+	return plain.Text(title)
+}
+
+// headTitle returns the title in the page's head, without the name of its site.
+func headTitle(doc *extract.Document) string {
 	title := plain.Text(doc.Meta("og:title"))
 	if cookwords.Key(title) == "" || title == doc.Meta("og:site_name") {
 		title = doc.Title()
@@ -35,29 +44,45 @@ var separators = strings.NewReplacer(" - ", "|", " – ", "|", " — ", "|", " �
 
 // findTitle returns the heading before the list that best matches the page's
 // title, and its row; or the page's title, and -1.
-func findTitle(doc *extract.Document, rows []row, l *list) (string, int) {
-	pageTitle := Title(doc)
+func findTitle(doc *extract.Document, rows []row, list int) (string, int) {
+	pageTitle := headTitle(doc)
 	stems := cookwords.NewStemSet(doc.Title(), doc.Meta("og:title"))
 	own := cookwords.NewStemSet(pageTitle)
 	site := cookwords.Key(doc.Meta("og:site_name"))
-	best, bestScore := -1, 0.0
+	parts := strings.Split(separators.Replace(doc.Title()), "|")
+	isPart := func(text string) bool {
+		return len(parts) <= 4 && slices.ContainsFunc(parts, func(part string) bool { return strings.EqualFold(strings.TrimSpace(part), text) })
+	}
+	title, best, bestScore := "", -1, 0.0
 	for i := range rows {
 		r := &rows[i]
-		if r.Heading == 0 || r.Heading > 3 || r.label != 0 && r.Heading > 1 || r.exact || len(r.Text) > maxTitle || i > l.start && r.Heading > 1 || cookwords.Key(r.Text) == site {
+		if r.Heading == 0 || r.Heading > 3 || r.label != 0 && r.Heading > 1 || r.exact || len(r.Text) > maxTitle || i > list && r.Heading > 1 || cookwords.Key(r.Text) == site {
 			continue
 		}
-		score := stems.Share(r.Text) + own.Share(r.Text) + cookwords.NewStemSet(r.Text).Share(pageTitle)
-		if r.Heading == 1 && i < l.start && !r.Linked {
-			score += 1.5
+		texts := []string{r.Text}
+		if whole := r.holder.Multiline(); len(whole) <= maxTitle && strings.HasPrefix(whole, r.Text+"\n") {
+			texts = append(texts, r.holder.Text()) // a line break may part it, or set off a subtitle
 		}
-		if score > bestScore {
-			best, bestScore = i, score
+		for _, text := range texts {
+			score := stems.Share(text) + own.Share(text) + cookwords.NewStemSet(text).Share(pageTitle)
+			if r.Heading == 1 && i < list && !r.Linked {
+				score += 1.5
+			}
+			// Of two headings that each are a part of the title, the one in the masthead is the site's name.
+			if score > bestScore || best >= 0 && i < list && isPart(title) && isPart(text) && inMasthead(rows[best].holder) {
+				title, best, bestScore = text, i, max(score, bestScore)
+			}
 		}
 	}
 	if bestScore < 1.5 && (pageTitle != "" || best < 0) {
 		return pageTitle, -1
 	}
-	return rows[best].Text, best
+	return title, best
+}
+
+func inMasthead(e *extract.Element) bool {
+	header := ancestor(e, "header")
+	return header != nil && ancestor(header, "article", "main") == nil
 }
 
 // findImage returns the address of the first picture that is described as the dish.
@@ -68,8 +93,13 @@ func findImage(doc *extract.Document, title string) string {
 			continue
 		}
 		if alt := e.Attr("alt"); stems.Share(alt) >= 0.6 && cookwords.NewStemSet(alt).Share(title) >= 0.6 {
-			return cmp.Or(e.Attr("data-src"), e.Attr("data-lazy-src"), e.Attr("src"))
+			return Source(e)
 		}
 	}
 	return ""
+}
+
+// Source returns the address of a picture. One that loads late keeps it aside.
+func Source(img *extract.Element) string {
+	return cmp.Or(img.Attr("data-src"), img.Attr("data-lazy-src"), img.Attr("src"))
 }
