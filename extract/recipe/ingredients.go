@@ -65,6 +65,8 @@ func readIngredients(values []extract.Node) ([]recipepage.Line, error) {
 	}
 	if half := len(l.lines) / 2; half >= 3 && slices.Equal(l.lines[:half], l.lines[half:]) {
 		l.lines = l.lines[:half] // once for wide screens and once for narrow ones
+	} else if l.last != nil {
+		l.lines = recipepage.WithoutRepeat(l.lines)
 	}
 	if len(l.lines) > 1 && !cookwords.HasNumber(l.lines[0].Text) {
 		label, exact := cookwords.Heading(l.lines[0].Text)
@@ -110,7 +112,7 @@ func (l *listReader) ingredient(v extract.Node, alone bool, depth int) {
 	case alone && strings.HasPrefix(raw, `["`) && json.Unmarshal([]byte(raw), &lines) == nil: // a list that was encoded twice
 		lines = plain.Lines(strings.Join(lines, "\n"))
 	}
-	if len(lines) == 1 && !cookwords.HasNumber(lines[0]) && isEmphasised(raw) {
+	if len(lines) == 1 && !cookwords.HasNumber(lines[0]) && (isEmphasised(raw) || isSetAsHeading(e)) {
 		l.add(lines[0], true)
 		return
 	}
@@ -184,6 +186,19 @@ func isEmphasised(markup string) bool {
 	for _, tag := range [...]string{"strong", "b", "h2", "h3", "h4", "h5"} {
 		if strings.HasPrefix(markup, "<"+tag+">") && strings.HasSuffix(markup, "</"+tag+">") && strings.Count(markup, "<") == 2 {
 			return true
+		}
+	}
+	return false
+}
+
+// isSetAsHeading reports whether e names no food, and is a heading or is filled by one or by bold type.
+func isSetAsHeading(e *extract.Element) bool {
+	if e == nil {
+		return false
+	}
+	for _, d := range append([]*extract.Element{e}, slices.Collect(e.Descendants())...) {
+		if d.Multiline() == e.Multiline() && (d.Tag == "h2" || d.Tag == "h3" || d.Tag == "h4" || d.Tag == "h5" || d != e && d.Tag == "strong") {
+			return !cookwords.Read(e.Multiline()).Has(cookwords.Food)
 		}
 	}
 	return false

@@ -88,10 +88,10 @@ func titleOf(doc *extract.Document, it item) string {
 			continue
 		}
 		score := 2 * stems.Share(text)
-		if tag := v.Element().Tag; tag == "h1" || tag == "h2" || tag == "h3" {
+		if e := v.Element(); e != nil && (e.Tag == "h1" || e.Tag == "h2" || e.Tag == "h3") {
 			score += 1.5
 		}
-		if len(names) == 1 {
+		if len(names) == 1 && (score > 0 || !holdsOtherTitle(it[0].Element(), v.Element(), stems)) {
 			score++
 		}
 		if score > best {
@@ -99,6 +99,16 @@ func titleOf(doc *extract.Document, it item) string {
 		}
 	}
 	return title
+}
+
+// holdsOtherTitle reports whether a recipe has a main heading, apart from name, that goes with the page's title.
+func holdsOtherTitle(recipe, name *extract.Element, title cookwords.StemSet) bool {
+	for e := range recipe.Descendants() {
+		if e.Tag == "h1" {
+			return !e.Contains(name) && len(e.Multiline()) <= 300 && title.Share(e.Multiline()) > 0.5
+		}
+	}
+	return false
 }
 
 // maxField is the length in bytes of the longest value that is read as a name,

@@ -66,11 +66,18 @@ func mendFromVisible(doc *extract.Document, r *Recipe, it item) (replaced bool) 
 		return false
 	}
 	// Microdata often marks only part of each line, or only some lines.
-	if replaced = (poor || isMicrodata) && isBetter(found, r.Ingredients); replaced {
+	if replaced = (poor || isMicrodata) && isBetter(found, r.Ingredients, isMicrodata && marksBlock(it)); replaced {
 		r.setIngredients(found.Ingredients)
 	}
 	r.fillFrom(doc, found)
 	return replaced
+}
+
+// marksBlock reports whether microdata marks a whole section as one ingredient,
+// with whatever headings, buttons and cells are in it.
+func marksBlock(it item) bool {
+	values := it.values(ingredientProperties...)
+	return slices.ContainsFunc(values[:min(len(values), maxTerms)], func(v extract.Node) bool { return strings.Count(v.Element().Multiline(), "\n") >= 4 })
 }
 
 // isPoor reports whether ingredient lines show one of the faults of careless
@@ -94,8 +101,8 @@ func isFragment(line string) bool {
 }
 
 // isBetter reports whether the visible list is the same list as the markup's,
-// and says more.
-func isBetter(found *recipepage.Recipe, markup []string) bool {
+// and says more; or no less, if the markup's lines are crudely cut.
+func isBetter(found *recipepage.Recipe, markup []string, crude bool) bool {
 	if len(markup) == 0 {
 		return true
 	}
@@ -105,6 +112,9 @@ func isBetter(found *recipepage.Recipe, markup []string) bool {
 			visible = append(visible, line.Text)
 		}
 	}
+	if crude && cookwords.NewStemSet(markup...).Share(strings.Join(visible, " ")) >= 0.9 && countMeasured(visible) >= countMeasured(markup) && len(visible)*3 >= len(markup) {
+		return true
+	}
 	if cookwords.NewStemSet(all...).Share(strings.Join(markup, " ")) < 0.7 {
 		return false
 	}
@@ -112,6 +122,15 @@ func isBetter(found *recipepage.Recipe, markup []string) bool {
 		return true
 	}
 	return soundLines(visible) > soundLines(markup)+len(markup)/8 || len(markup) == 1 && len(visible) > 1
+}
+
+func countMeasured(lines []string) (n int) {
+	for _, line := range lines {
+		if cookwords.Read(line).Has(cookwords.Measured) {
+			n++
+		}
+	}
+	return n
 }
 
 // soundLines counts quantities and units, less the lines that are broken.

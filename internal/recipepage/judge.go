@@ -22,8 +22,8 @@ func isRecipe(doc *extract.Document, rows []row, l *list, s steps) bool {
 		return l.amounts >= 2 && (l.food >= 1 || l.measured >= 3) && (s.numbered || len(s.lines) > 1 || usesIngredients(l, s) || mentionsCooking(s.lines[0]))
 	case l.measured < 2 || l.amounts < 3 || l.amounts*2 < l.rows || len(l.lines)*2 > l.rows*3:
 		return false
-	case s.announced || slices.ContainsFunc(s.lines, mentionsCooking):
-		return l.food >= 2 || l.spoons >= 2 || l.food+l.spoons > 0 && l.measured >= 4
+	case s.announced || s.numbered && usesIngredients(l, s) || slices.ContainsFunc(s.lines, mentionsCooking):
+		return l.food+l.spoons >= 2 || l.food+l.spoons > 0 && l.measured >= 4
 	}
 	return l.spoons >= 1 && l.food+l.spoons >= 3 && (s.numbered || usesIngredients(l, s))
 }
@@ -42,8 +42,10 @@ func mentionsCooking(step Line) bool {
 	return strings.Contains(step.Text, "°") || cookwords.MentionsTime(step.Text)
 }
 
-// usesIngredients reports whether the steps speak of most of the ingredients.
-func usesIngredients(l *list, s steps) bool {
+func usesIngredients(l *list, s steps) bool { return usedShare(l, s) >= 0.5 }
+
+// usedShare returns the part of the ingredients that the steps speak of.
+func usedShare(l *list, s steps) float64 {
 	stems := cookwords.StemSet{}
 	for _, step := range s.lines {
 		for stem := range cookwords.Stems(step.Text) {
@@ -56,7 +58,7 @@ func usesIngredients(l *list, s steps) bool {
 			used++
 		}
 	}
-	return used*2 >= len(l.lines)
+	return float64(used) / float64(len(l.lines))
 }
 
 // isCollection reports whether the page holds three or more recipes, each
@@ -73,11 +75,7 @@ func isCollection(rows []row, lists []list, best *list) bool {
 			slices.ContainsFunc(distinct, func(other cookwords.StemSet) bool { return overlap(other, l) >= 0.7 }) {
 			continue
 		}
-		var texts []string
-		for _, line := range l.lines {
-			texts = append(texts, line.Text)
-		}
-		if distinct = append(distinct, cookwords.NewStemSet(texts...)); len(distinct) == 3 {
+		if distinct = append(distinct, l.stems()); len(distinct) == 3 {
 			return true
 		}
 	}

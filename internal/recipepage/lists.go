@@ -16,6 +16,14 @@ type list struct {
 	tally
 }
 
+func (l *list) stems() cookwords.StemSet {
+	texts := make([]string, len(l.lines))
+	for i, line := range l.lines {
+		texts[i] = line.Text
+	}
+	return cookwords.NewStemSet(texts...)
+}
+
 // A tally counts the rows of a run by their traits.
 type tally struct{ rows, amounts, measured, spoons, food, prose, foreign, linked, bare int }
 
@@ -73,7 +81,7 @@ func findLists(rows []row) []list {
 		for more := len(l.lines) > 0; more; {
 			more = l.extend(rows)
 		}
-		l.dropRepeat()
+		l.lines = WithoutRepeat(l.lines)
 		lists = append(lists, l)
 		i, floor = l.end, l.end
 	}
@@ -239,10 +247,10 @@ func (l *list) accepts(rows []row, heading, last, next *row, t tally) bool {
 		heading != nil && (next.item != nil || l.lines[0].Heading && isHeadingLike(heading)) && t.rows <= 12 && cookwords.Length(heading.Text) <= 5
 }
 
-// dropRepeat cuts off a second copy of the list, such as one in other units.
-func (l *list) dropRepeat() {
+// WithoutRepeat cuts off a second copy of a list, such as one in other units.
+func WithoutRepeat(lines []Line) []Line {
 	var at []int
-	for i, line := range l.lines {
+	for i, line := range lines {
 		if !line.Heading {
 			at = append(at, i)
 		}
@@ -254,13 +262,13 @@ func (l *list) dropRepeat() {
 		}
 		same := 0
 		for i := n; i < len(at); i++ {
-			if cookwords.NewStemSet(l.lines[at[i-n]].Text).Share(l.lines[at[i]].Text) >= 0.5 {
+			if cookwords.NewStemSet(lines[at[i-n]].Text).Share(lines[at[i]].Text) >= 0.5 {
 				same++
 			}
 		}
 		if same*10 >= (len(at)-n)*8 {
-			l.lines = l.lines[:at[n-1]+1]
-			return
+			return lines[:at[n-1]+1]
 		}
 	}
+	return lines
 }

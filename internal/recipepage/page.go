@@ -3,6 +3,8 @@
 package recipepage
 
 import (
+	"cmp"
+
 	"github.com/politefetch/politefetch/extract"
 	"github.com/politefetch/politefetch/internal/cookwords"
 )
@@ -47,19 +49,47 @@ func Read(doc *extract.Document, hints Hints) *Recipe {
 	if best == nil {
 		return nil
 	}
-	r := &Recipe{Ingredients: best.lines}
 	steps := findSteps(rows, best)
-	r.Steps = steps.lines
+	convincing := hints.convince(doc, rows, best, steps)
+	if !convincing {
+		// A post may give its list twice, and the steps only with the second.
+		if other := copyOf(lists, best); other != nil {
+			if s := findSteps(rows, other); hints.convince(doc, rows, other, s) {
+				best, steps, convincing = other, s, true
+			}
+		}
+	}
+	r := &Recipe{Ingredients: best.lines, Steps: steps.lines}
+	parts := partsOf(rows, lists, best)
+	if len(parts) > 1 {
+		r.joinParts(rows, parts)
+	}
+	r.Convincing = convincing && (hints.Declared || len(parts) > 1 || !isCollection(rows, lists, best))
 	var titleRow int
 	r.Title, titleRow = findTitle(doc, rows, best.start)
 	r.readFacts(rows, titleRow, best, steps)
 	r.Image = findImage(doc, r.Title)
-	if hints.Declared {
-		r.Convincing = best.amounts >= 2 || best.food >= 2 && len(steps.lines) > 0
-	} else {
-		r.Convincing = isRecipe(doc, rows, best, steps) && ancestor(rows[best.start].holder, "blockquote") == nil && !isCollection(rows, lists, best)
-	}
+	r.Title = cmp.Or(cardTitle(rows, best, r.Title, titleRow), r.Title)
 	return r
+}
+
+// convince reports whether the hints, a list and its steps show a recipe.
+func (h Hints) convince(doc *extract.Document, rows []row, l *list, s steps) bool {
+	if h.Declared {
+		return l.amounts >= 2 || l.food >= 2 && len(s.lines) > 0
+	}
+	return isRecipe(doc, rows, l, s) && ancestor(rows[l.start].holder, "blockquote") == nil
+}
+
+// copyOf returns the next list that has the ingredients of l, or nil.
+func copyOf(lists []list, l *list) *list {
+	stems := l.stems()
+	for i := range lists {
+		if other := &lists[i]; other.start > l.start && other.amounts*10 >= l.amounts*8 && overlap(stems, other) >= 0.7 {
+			return other
+		}
+	}
+	return nil
 }
 
 func bestList(rows []row, lists []list, hints Hints) (best *list) {

@@ -22,16 +22,19 @@ const stepsReach = 80
 func findSteps(rows []row, l *list) steps {
 	for i := l.end; i < min(l.end+10*stepsReach, len(rows)); i++ {
 		if rows[i].label == cookwords.Steps && (i < l.end+stepsReach || rows[i].Heading > 0 && rows[i].exact) {
-			if s := stepsUnder(rows, i, l); len(s.lines) > 0 {
+			s := stepsUnder(rows, i, l)
+			if len(s.lines) == 1 && usedShare(l, s) < 0.25 { // it may be only a remark
+				if better := likeliestSteps(rows, s.end, l); usesIngredients(l, better) {
+					s.lines, s.end = better.lines, better.end
+				}
+			}
+			if len(s.lines) > 0 {
 				return s
 			}
 		}
 	}
-	for i := l.end; i < min(l.end+stepsReach, len(rows)); i++ {
-		// Notes and equipment may come first, but only a numbered list is trusted after them.
-		if r := &rows[i]; isStep(r) && (isNumbered(rows, i) || i < l.end+stepsReach/4 && !otherBetween(rows[l.end:i])) {
-			return collectSteps(rows, i, 0, l)
-		}
+	if s := likeliestSteps(rows, l.end, l); len(s.lines) > 0 {
+		return s
 	}
 	for i := l.start - 1; i >= max(l.start-stepsReach, 0); i-- { // the ingredients may be in a side column
 		if rows[i].label == cookwords.Steps {
@@ -41,6 +44,25 @@ func findSteps(rows []row, l *list) steps {
 		}
 	}
 	return steps{end: l.end}
+}
+
+// likeliestSteps returns the first run of sentences after rows[from] that speaks
+// of most ingredients, or else just the first. Adverts and notes may precede it.
+func likeliestSteps(rows []row, from int, l *list) (best steps) {
+	bestShare, runs := 0.0, 0
+	for i := from; i < min(from+stepsReach, len(rows)) && runs < 6 && bestShare < 0.5; i++ {
+		if !isStep(&rows[i]) {
+			continue
+		}
+		s := collectSteps(rows, i, 0, l)
+		share := usedShare(l, s)
+		trusted := isNumbered(rows, i) || i < from+stepsReach/4 && !otherBetween(rows[from:i])
+		if trusted && len(best.lines) == 0 || share >= 0.5 && len(s.lines) > 1 {
+			best, bestShare = s, share
+		}
+		i, runs = max(i, s.end-1), runs+1
+	}
+	return best
 }
 
 func otherBetween(rows []row) bool {
@@ -76,7 +98,7 @@ func isStep(r *row) bool {
 		return false
 	}
 	n, _ := cookwords.CutStepNumber(r.Text)
-	return r.is(cookwords.Prose) || n > 0 && cookwords.Length(r.Text) > 3
+	return r.is(cookwords.Prose) || cookwords.Length(r.Text) > 3 && (n > 0 || endsSentence(r.Text) && !r.is(cookwords.Amount) && cookwords.Caption(r.Text) != cookwords.TotalTime && mentionsCooking(Line{Text: r.Text}))
 }
 
 // isNumbered reports whether rows[i] has a number, in it, above it or from its list.

@@ -80,6 +80,26 @@ func findTitle(doc *extract.Document, rows []row, list int) (string, int) {
 	return title, best
 }
 
+// cardTitle returns the heading of the recipe card at the end of a post, which
+// names the dish more plainly than the post's title does; or "".
+func cardTitle(rows []row, l *list, title string, titleRow int) string {
+	end := l.start
+	if l.label >= 0 {
+		end = l.label
+	}
+	stems := cookwords.NewStemSet(title)
+	for i := end - 1; i >= max(end-factsReach, titleRow+factsReach); i-- {
+		r := &rows[i]
+		if r.Heading == 0 || r.Heading > 3 || r.label != 0 || len(r.Text) > maxTitle {
+			continue
+		}
+		if stems.Share(r.Text) >= 0.5 && cookwords.NewStemSet(r.Text).Share(title) >= 0.3 && !strings.HasSuffix(r.Text, "?") && !cookwords.IsGroupHeading(r.Text) {
+			return r.Text
+		}
+	}
+	return ""
+}
+
 func inMasthead(e *extract.Element) bool {
 	header := ancestor(e, "header")
 	return header != nil && ancestor(header, "article", "main") == nil
