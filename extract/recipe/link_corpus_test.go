@@ -1,14 +1,12 @@
 package recipe_test
 
 import (
-	"bytes"
 	"hash/fnv"
 	"net/url"
 	"strings"
 	"testing"
 
-	"github.com/PuerkitoBio/goquery"
-
+	"github.com/politefetch/politefetch/extract"
 	"github.com/politefetch/politefetch/extract/recipe"
 	"github.com/politefetch/politefetch/internal/corpus"
 	"github.com/politefetch/politefetch/internal/site"
@@ -58,17 +56,11 @@ func (s *labelledSite) label(tb testing.TB, page corpus.Page) {
 	if err != nil {
 		tb.Fatal(err)
 	}
-	dom, err := goquery.NewDocumentFromReader(bytes.NewReader(page.Body))
-	if err != nil {
-		tb.Fatal(err)
-	}
+	doc := extract.NewDocument(page.Body, "text/html; charset=utf-8", page.URL)
 	key := func(u *url.URL) string { return strings.TrimSuffix(u.Path, "/") + "?" + u.RawQuery }
-	text := func(sel *goquery.Selection) string { return strings.Join(strings.Fields(sel.Text()), " ") }
 
 	// Some pages were saved without their address.
-	for _, stated := range []string{
-		dom.Find(`link[rel=canonical]`).AttrOr("href", ""), dom.Find(`meta[property="og:url"]`).AttrOr("content", ""),
-	} {
+	for _, stated := range []string{doc.Canonical(), doc.Meta("og:url")} {
 		if u, err := own.Parse(stated); err == nil && key(own) == "?" {
 			own = u
 		}
@@ -76,14 +68,36 @@ func (s *labelledSite) label(tb testing.TB, page corpus.Page) {
 	if key(own) == "?" {
 		return
 	}
-	s.recipes[key(own)] = labelledLink{own, text(dom.Find("h1").Last())}
-
-	for _, a := range dom.Find(`nav, [role=navigation], header, footer`).Not("article *, main *").Find("a[href]").EachIter() {
-		u, err := own.Parse(strings.TrimSpace(a.AttrOr("href", "")))
-		if err == nil && site.Key(u) == site.Key(own) && s.navigation[key(u)].text == "" {
-			s.navigation[key(u)] = labelledLink{u, text(a)}
+	var heading *extract.Element
+	for e := range doc.Root().Descendants() {
+		if e.Tag == "h1" {
+			heading = e
 		}
 	}
+	s.recipes[key(own)] = labelledLink{own, heading.Text()}
+
+	for _, a := range doc.Links() {
+		if !inNavigation(a.Element) {
+			continue
+		}
+		u, err := own.Parse(strings.TrimSpace(a.Element.Attr("href")))
+		if err == nil && site.Key(u) == site.Key(own) && s.navigation[key(u)].text == "" {
+			s.navigation[key(u)] = labelledLink{u, a.Text}
+		}
+	}
+}
+
+// inNavigation reports whether e is in a menu, header or footer that is no part of the page's own content.
+func inNavigation(e *extract.Element) (inside bool) {
+	for ; e != nil; e = e.Parent {
+		switch {
+		case e.Tag == "nav", e.Tag == "header", e.Tag == "footer", e.Attr("role") == "navigation":
+			inside = true
+		case e.Tag == "article", e.Tag == "main":
+			inside = false
+		}
+	}
+	return inside
 }
 
 // linkFigures are shares, in percent.

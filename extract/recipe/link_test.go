@@ -38,7 +38,8 @@ func TestI7_TrapsScoreZero(t *testing.T) {
 		/archive/2031-05 /recipes/2031/05 /?m=203105 /events?date=2031-05-17 /cart /cart/add/12 /checkout/ /shop/?add-to-cart=12
 		/leek-soup/?replytocom=81 /leek-soup/comment-page-2/ /comment/reply/81 /leek-soup/?share=mail /leek-soup/print/
 		/leek-soup/?print=1 /leek-soup?view=print /wprm_print/leek-soup /leek-soup/amp/ /leek-soup/feed/ /wp-login.php
-		/login?next=/recipes/leek-soup /my-account/ /recipes?sort=new /recipes?filter_diet=vegan /recipes?a=1&b=2&c=3&d=4
+		/login?next=/recipes/leek-soup /my-account/ /users/sign_in /shopping-cart /all-recipes.tar
+		/recipes?sort=new /recipes?filter_diet=vegan /recipes?a=1&b=2&c=3&d=4
 		/leek-soup.jpg /leek-soup-recipe.PDF /privacy-policy/ /contact-us /about /terms-and-conditions
 		/recipes/soup/recipes/soup/recipes/soup /a/b/c/d/e/f/g/h/i/leek-soup`) {
 		if got := scoreLink(t, ref, "Leek soup recipe"); got != 0 {

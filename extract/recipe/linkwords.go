@@ -159,8 +159,9 @@ var linkWordLists = map[linkWordKind]string{
 	trapDir: `tag tags tagged label labels keyword keywords recipe-tag recipe_tag product-tag schlagwort etiqueta etiquette
 		search search-results recipe-search suche recherche buscar busca cerca ricerca zoeken
 		calendar calendars kalender calendrier calendario
-		cart basket checkout add-to-cart wishlist warenkorb panier carrello carrito winkelwagen
+		cart shopping-cart basket checkout add-to-cart wishlist warenkorb panier carrello carrito winkelwagen
 		login log-in signin sign-in signup sign-up logout log-out signout register account my-account auth oauth wp-login
+		log_in log_out sign_in sign_up sign_out sign-out forgot-password lost-password reset-password
 		wp-admin wp-json wp-content xmlrpc cdn-cgi admin api anmelden connexion
 		reply comment comments trackback share email-protection attachment embed
 		print print-recipe printrecipe wprm_print easyrecipe-print drucken imprimer amp feed rss atom`,
@@ -178,5 +179,5 @@ var linkWordLists = map[linkWordKind]string{
 
 	fileExtension: `.jpg .jpeg .png .gif .webp .avif .svg .ico .bmp .tif .tiff .heic .pdf .doc .docx .xls .xlsx .ppt .pptx
 		.epub .csv .txt .ics .zip .gz .rar .exe .dmg .apk .mp3 .m4a .wav .mp4 .m4v .mov .webm .css .js .json .xml .rss .atom
-		.woff .woff2 .ttf`,
+		.woff .woff2 .ttf .otf .eot .tar .tgz .bz2 .xz .7z .iso .bin .msi .rtf .odt .ods .mobi .avi .mkv .wmv .ogg .flac`,
 }
