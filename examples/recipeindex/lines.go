@@ -86,6 +86,15 @@ func (s saved) apply(text []byte) error {
 
 func (s saved) has(url string) bool { return s[url].Recipe != nil }
 
+// byDigest returns a URL for each recipe.
+func (s saved) byDigest() map[string]string {
+	urls := make(map[string]string, len(s))
+	for url, e := range s {
+		urls[e.Digest()] = url
+	}
+	return urls
+}
+
 func (s saved) entry(url string) crawl.Entry {
 	e := s[url]
 	e.URL = url

@@ -115,7 +115,11 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 		unreadable <- cli.URLs(ctx, c.urls, func(url string) { more = more && yield(url) })
 	}
 	out := cli.NewPrinter[line](stdout)
+	homes := c.saved.byDigest()
 	for r, err := range c.results(ctx, urls) {
+		if home, known := homes[r.Digest()]; known && home != r.URL && c.command != "refresh" {
+			continue // the index has this recipe under another URL
+		}
 		// The lines of discover and feed are for recipes and for what the user named.
 		if err != nil && (r.URL == "" || r.Depth > 0) {
 			if !errors.Is(err, context.Canceled) {

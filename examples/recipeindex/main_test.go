@@ -91,6 +91,15 @@ func TestDiscoverThenRefreshWhatIsDue(t *testing.T) {
 	}
 }
 
+func TestSecondDiscoveryAddsNoCopyToTheIndex(t *testing.T) {
+	t.Parallel()
+	url := serve(t, fetchertest.NewSite().Handle("/*", fetchertest.Recipe("Soup")))
+	lines, index, _ := invoke(t.Context(), t, "discover", "-hosts", "127.0.0.1", url+"/leek-soup")
+	check(t, lines, "/leek-soup ok found Soup")
+	lines, _, _ = invoke(t.Context(), t, "discover", "-hosts", "127.0.0.1", "-index", save(t, index), url+"/copy")
+	check(t, lines)
+}
+
 func TestI14_FeedCommand(t *testing.T) {
 	t.Parallel()
 	url := serve(t, fetchertest.NewSite().Handle("/leek-soup", fetchertest.Recipe("Soup")).

@@ -1,6 +1,7 @@
 package crawl
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -44,12 +45,18 @@ func (ix Index) Discover(ctx context.Context, seeds iter.Seq[string]) iter.Seq2[
 		}
 		for step, err := range ix.walk(req, ix.follow).Steps(ctx, f) {
 			ix.report(f, step, err, ln.emit)
-			given = slices.DeleteFunc(given, func(seed string) bool { return seed == step.URL })
+			if i := slices.Index(given, step.URL); i >= 0 {
+				given = slices.Delete(given, i, i+1)
+			}
 			admit()
 		}
 		for _, seed := range given {
-			if f.Err() != nil && !f.hasRead(linkKey(seed)) {
-				ln.emit(ix.failed(Entry{URL: seed}, unread(seed, f.Err())))
+			switch n := f.nodes[linkKey(seed)]; {
+			case n != nil && n.Read:
+			case n != nil && n.failure != nil: // it was tried as a link, or in another spelling
+				ln.emit(ix.failed(Entry{URL: seed}, n.failure))
+			default:
+				ln.emit(ix.failed(Entry{URL: seed}, unread(seed, cmp.Or(f.Err(), ErrCapped))))
 			}
 		}
 		ix.reportEnd(f, ln.site, ln.emit)
@@ -85,7 +92,7 @@ func (ix Index) Continue(ctx context.Context, f *Frontier) iter.Seq2[Result, err
 func (ix Index) eachSite(ctx context.Context, links iter.Seq[string], work func(context.Context, *lane[string], *Frontier)) iter.Seq2[Result, error] {
 	return func(yield func(Result, error) bool) {
 		var frontiers sync.Map
-		bySite(ctx, positiveOr(ix.MaxSites, DefaultMaxSites), links, func(link string) string { return link },
+		bySite(ctx, positiveOr(ix.MaxSites, defaultMaxSites), links, func(link string) string { return link },
 			func(ctx context.Context, ln *lane[string]) {
 				stored, _ := frontiers.LoadOrStore(ln.site, new(Frontier))
 				f := stored.(*Frontier)
@@ -98,7 +105,7 @@ func (ix Index) eachSite(ctx context.Context, links iter.Seq[string], work func(
 }
 
 func (ix Index) walk(req fetcher.Request, follow func(Step) []Link) Walk {
-	return Walk{Fetcher: ix.Fetcher, Request: req, Follow: follow, MaxPages: ix.MaxPages, MaxQueue: ix.MaxQueue}
+	return Walk{Fetcher: ix.Fetcher, Request: req, Follow: follow, MaxPages: ix.MaxPages, MaxQueue: ix.MaxQueue, countRedirects: true}
 }
 
 // follow ranks the links of a page that permits it.
@@ -109,7 +116,7 @@ func (ix Index) follow(step Step) (links []Link) {
 	home := siteOf(step.Page.URL)
 	for _, a := range step.Page.Document().Links() {
 		u := webURL(a.URL)
-		if u == nil || site.Key(u) != home || strings.Contains(a.Rel, "nofollow") {
+		if u == nil || site.Key(u) != home || !leadsToPage(a) {
 			continue
 		}
 		link := Link{URL: u.String(), Rank: recipe.ScoreLink(u, a.Text)}
@@ -122,6 +129,16 @@ func (ix Index) follow(step Step) (links []Link) {
 		links = append(links, link)
 	}
 	return links
+}
+
+// leadsToPage reports whether a link is one that a reader could follow to a page, and a bot may.
+func leadsToPage(a extract.Link) bool {
+	for e := a.Element; e != nil; e = e.Parent {
+		if e.Tag == "template" && !e.HasAttr("shadowrootmode") {
+			return false // a script has yet to fill it in
+		}
+	}
+	return !strings.Contains(a.Rel, "nofollow") && !a.Element.HasAttr("download")
 }
 
 func mayFollow(page *fetcher.Page) bool {

@@ -153,6 +153,49 @@ func TestI9_SeedBeyondTheCapIsReported(t *testing.T) {
 	})
 }
 
+func TestI9_RedirectsCountTowardsTheBatch(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.Handle("/*", dishes).Page(listing, listOf("/old"+soup, "/old"+stew)).Handle("/old"+soup, fetchertest.Redirect(soup))
+		w.Handle("/old"+stew, fetchertest.Redirect(stew))
+		w.index.MaxPages = 4
+		got := w.discover(listing)
+		w.found(got, soup)
+		w.saw(robotsTxt, listing, "/old"+soup, soup, "/old"+stew)
+		if len(got) != 2 || !errors.Is(got[1].err, crawl.ErrCapped) {
+			w.Errorf("got %+v, want the recipe and word of the cap", got)
+		}
+
+		w.index.MaxPages = 1
+		w.found(w.discover("/old"+stew), stew)
+	})
+}
+
+func TestEachSeedThatFailsGetsAResult(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.Page(listing, listOf(soup))
+		got := w.gather(w.index.Discover(w.Context(), func(yield func(string) bool) {
+			_ = yield(blogURL+listing) && yield(blogURL+stew) && yield(blogURL+stew+"#top")
+			time.Sleep(time.Hour)
+			yield("http://" + blogHost + soup) // which has failed as a link by now
+		}))
+		w.saw(robotsTxt, listing, stew, soup)
+		for _, seed := range []string{stew, stew + "#top", "http://" + blogHost + soup} {
+			if r := w.of(got, seed); !errors.Is(r.err, fetcher.ErrHTTP) || r.Depth != 0 {
+				w.Errorf("%s: got %v at depth %d, want the 404", seed, r.err, r.Depth)
+			}
+		}
+	})
+}
+
+func TestI12_NoDownloadsOrScriptTemplates(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.Handle("/*", dishes).Page(listing, `<a download href="`+stew+`">Save</a><template><p><a href="/recipes/{{slug}}">Soup</a></p></template>`+
+			`<div><template shadowrootmode="open">`+linksTo(soup)+`</template></div>`)
+		w.discover(listing)
+		w.saw(robotsTxt, listing, soup)
+	})
+}
+
 func TestI9_PageFullOfLinks(t *testing.T) {
 	inWorld(t, func(w *world) {
 		var page strings.Builder
@@ -164,7 +207,7 @@ func TestI9_PageFullOfLinks(t *testing.T) {
 		f := crawl.NewFrontier(blogURL + listing)
 		var got results
 		for r, err := range w.index.Continue(w.Context(), f) {
-			if got = append(got, result{r, err}); f.Left() > crawl.DefaultMaxQueue {
+			if got = append(got, result{r, err}); f.Left() > 5000 {
 				w.Errorf("%d links wait", f.Left())
 			}
 		}

@@ -45,6 +45,7 @@ type node struct {
 	Last         bool  // it goes after all others, whatever its rank
 	Same         key   // the page that it was read as, if another
 	Out          []key // its links, in case a shorter way to it turns up
+	failure      error // of the latest try; not saved
 }
 
 func (n *node) rank() float64 {
@@ -118,6 +119,16 @@ func (f *Frontier) newNode(k key, link Link, depth int) *node {
 	return f.nodes[k]
 }
 
+// pop takes the head off the queue, for good or until the walk is taken up again.
+func (f *Frontier) pop(again bool) {
+	if again {
+		f.Later = append(f.Later, f.Queue[0])
+	} else {
+		f.Tried = append(f.Tried, f.Queue[0])
+	}
+	f.Queue = slices.Delete(f.Queue, 0, 1)
+}
+
 // lift records a shorter way to n. The best link goes first, not the nearest,
 // so a page may have been read before the shortest way to it is known.
 func (f *Frontier) lift(n *node, depth int) {
@@ -176,4 +187,7 @@ func (f *Frontier) cut(size int) {
 func (f *Frontier) end(why error) {
 	f.Queue, f.Later, f.ended = append(f.Queue, f.Later...), nil, why
 	f.cut(0)
+	for _, n := range f.Tried {
+		n.Out = nil // most of a frontier's memory, and a run keeps one for each of its sites
+	}
 }

@@ -18,8 +18,7 @@ import (
 	"github.com/politefetch/politefetch/robots"
 )
 
-// DefaultMaxSites is how many sites an [Index] works on at once, unless you say otherwise.
-const DefaultMaxSites = 256
+const defaultMaxSites = 256
 
 // An Index finds recipes and keeps them current. It stores nothing: it yields
 // results as they come, and the caller keeps them. Its methods are safe for
@@ -36,10 +35,11 @@ type Index struct {
 	Hosts []string
 
 	// MaxPages is the batch: how many pages one run of discovery or of feeds asks
-	// of each site. It and MaxQueue are as in [Walk].
+	// of each site. It and MaxQueue are as in [Walk], except that each redirect
+	// counts as a page. Only those of a seed or a feed are followed past the cap.
 	MaxPages, MaxQueue int
-	// MaxSites caps the sites that are worked on at once; [DefaultMaxSites] by
-	// default. So no more than MaxSites times MaxQueue links ever wait.
+	// MaxSites caps the sites that are worked on at once; 256 by default.
+	// So no more than MaxSites times MaxQueue links ever wait.
 	MaxSites int
 	// Known, if not nil, reports whether the index has the recipe at a URL.
 	// Discovery leaves such a page until last, and a feed leaves it alone, so that
@@ -187,7 +187,7 @@ func (ix Index) failed(was Entry, err error) (Result, error) {
 		if failure.Page != nil {
 			r.FinalURL, r.Permits = failure.Page.URL, failure.Page.Permits()
 		}
-	case notNow(failure) && !wasSent(failure) && !failure.RetryAt.IsZero():
+	case notNow(failure) && sent(failure) == 0 && !failure.RetryAt.IsZero():
 		r.Due = failure.RetryAt
 	case notNow(failure), failure.Temporary():
 		if r.Due = Due(was.URL, now, retryEvery); failure.RetryAt.After(r.Due) {

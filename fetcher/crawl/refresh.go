@@ -54,7 +54,7 @@ func (ix Index) Refresh(ctx context.Context, entries iter.Seq[Entry]) iter.Seq2[
 				return yield(c)
 			})
 		}
-		bySite(ctx, positiveOr(ix.MaxSites, DefaultMaxSites), checks, func(c check) string { return c.URL }, work, yield)
+		bySite(ctx, positiveOr(ix.MaxSites, defaultMaxSites), checks, func(c check) string { return c.URL }, work, yield)
 	}
 }
 

@@ -13,19 +13,20 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"net/http"
 	"net/url"
-	"slices"
 
 	"github.com/politefetch/politefetch/fetcher"
 	"github.com/politefetch/politefetch/hostlimit"
 	"github.com/politefetch/politefetch/internal/site"
 )
 
-// The caps that hold unless you set others. None can be switched off.
+// DefaultMaxPages is the batch for one site, unless you set another. No cap can be switched off.
+const DefaultMaxPages = 1000
+
 const (
-	DefaultMaxPages = 1000
-	DefaultMaxDepth = 3
-	DefaultMaxQueue = 5000
+	defaultMaxDepth = 3
+	defaultMaxQueue = 5000
 )
 
 var (
@@ -49,10 +50,12 @@ type Walk struct {
 	// MaxPages caps the pages asked for, the seeds and the failed ones included;
 	// [DefaultMaxPages] by default. A link refused without a request is not counted.
 	MaxPages int
-	// MaxDepth is how many links may lie between a seed and a page; [DefaultMaxDepth] by default.
+	// MaxDepth is how many links may lie between a seed and a page; 3 by default.
 	MaxDepth int
-	// MaxQueue caps the links that wait; [DefaultMaxQueue] by default. The lowest in rank are dropped.
+	// MaxQueue caps the links that wait; 5,000 by default. The lowest in rank are dropped.
 	MaxQueue int
+
+	countRedirects bool // each takes a page from MaxPages
 }
 
 // A Link is a page to read.
@@ -81,19 +84,19 @@ type Step struct {
 // caller's goroutine.
 //
 // A failed page does not end the walk, but six failures of the site in a row
-// do, or two bot checks or refusals to serve; so does a site that cannot be asked
-// now. Afterwards [Frontier.Err] says whether the walk was cut short, and
-// [Frontier.Left] whether it is worth calling Steps again later. A page that
-// failed in passing is then tried again, three times in all.
+// do, or two bot checks or refusals to serve, or thirty login pages, paywalls or
+// 403s; so does a site that cannot be asked now. Afterwards [Frontier.Err] says
+// whether the walk was cut short, and [Frontier.Left] whether it is worth calling
+// Steps again later. A page that failed in passing is then tried again, three times in all.
 func (w Walk) Steps(ctx context.Context, f *Frontier) iter.Seq2[Step, error] {
 	w.MaxPages = positiveOr(w.MaxPages, DefaultMaxPages)
-	w.MaxDepth = positiveOr(w.MaxDepth, DefaultMaxDepth)
-	w.MaxQueue = positiveOr(w.MaxQueue, DefaultMaxQueue)
+	w.MaxDepth = positiveOr(w.MaxDepth, defaultMaxDepth)
+	w.MaxQueue = positiveOr(w.MaxQueue, defaultMaxQueue)
 	return func(yield func(Step, error) bool) {
 		f.Queue, f.Later, f.ended = append(f.Queue, f.Later...), nil, nil
 		r := run{Walk: w, f: f}
 		for f.ended == nil && r.ready() {
-			if step, repeat := r.step(ctx); !repeat && !yield(step, step.Err) {
+			if step, skipped := r.step(ctx); !skipped && !yield(step, step.Err) {
 				return
 			}
 		}
@@ -103,9 +106,11 @@ func (w Walk) Steps(ctx context.Context, f *Frontier) iter.Seq2[Step, error] {
 func positiveOr(n, fallback int) int { return cmp.Or(max(n, 0), fallback) }
 
 const (
-	patience  = 6 // what a run of failures may cost
-	wallCost  = 3 // of a bot check, a 429 or a 503; other failures of the site cost 1
-	mostTries = 3
+	patience    = 30 // what a run of failures may cost
+	wallCost    = 15 // of a bot check, a 429 or a 503
+	outageCost  = 5  // of any other passing failure
+	membersCost = 1  // of a login page, a paywall or a 403: many sites keep only some pages behind one
+	mostTries   = 3
 )
 
 // A run is one call of Steps.
@@ -134,51 +139,85 @@ func (r *run) ready() bool {
 	return false
 }
 
-// step reads the head of the queue. repeat is set if that only redirects to a page read before.
-func (r *run) step(ctx context.Context) (step Step, repeat bool) {
+// step reads the head of the queue. skipped is set if there is nothing to tell:
+// the link redirects to a page read before, or the batch ends among its redirects.
+func (r *run) step(ctx context.Context) (step Step, skipped bool) {
 	f, n := r.f, r.f.Queue[0]
-	step = Step{Link: n.Link, Depth: n.Depth}
+	var (
+		repeat *node
+		capped bool
+		asked  int
+	)
 	req, home := r.Request, siteOf(n.URL)
 	req.URL = n.URL
 	req.Allow = func(u *url.URL) bool {
-		repeat = f.hasRead(pageKey(u))
-		return !repeat && r.allows(u) && (n.Depth == 0 || site.Key(u) == home)
-	}
-	step.Page, step.Err = r.Fetcher.Fetch(ctx, req)
-
-	var failure *fetcher.Error
-	if step.Err != nil {
-		failure = asFailure(step.Err)
-		step.Page = failure.Page
-		if notNow(failure) {
-			if len(failure.Hops) > 1 {
-				// Going on from the redirect's target, or each try would spend its turn on the redirect.
-				n.URL = failure.URL
-				f.Pages++
-			}
-			f.ended = fmt.Errorf("%w for now: %w", ErrGaveUp, step.Err)
-			return step, false
+		switch k := pageKey(u); {
+		case f.hasRead(k):
+			repeat = f.nodes[k]
+		case n.Depth > 0 && site.Key(u) != home, !r.allows(u):
+		case n.Depth > 0 && r.countRedirects && f.Pages+asked >= r.MaxPages:
+			capped = true
+		default:
+			asked++
+			return true
 		}
+		return false
 	}
-	f.Queue = slices.Delete(f.Queue, 0, 1)
-	if failure == nil || wasSent(failure) {
-		f.Pages++
+	step = Step{Link: n.Link, Depth: n.Depth}
+	begun := ctx.Err() == nil
+	step.Page, step.Err = r.Fetcher.Fetch(ctx, req)
+	if step.Err == nil {
+		f.Pages += r.cost(max(answered(step.Page.Hops), 1))
+		r.follow(n, step)
+		return step, false
 	}
-	if n.Tries++; failure != nil && failure.Temporary() && n.Tries < mostTries {
-		f.Later = append(f.Later, n)
-	} else {
-		f.Tried = append(f.Tried, n)
+
+	failure := asFailure(step.Err)
+	urls := sent(failure)
+	if begun && ctx.Err() != nil {
+		urls = max(urls, asked) // the last request may have been on its way
 	}
-	if step.Page == nil {
+	f.Pages += r.cost(urls)
+	switch step.Page = failure.Page; {
+	case step.Page != nil:
+		r.follow(n, step)
+	case capped: // it stays in the queue, so the walk ends with ErrCapped
+	case repeat != nil:
+		f.alias(n.Key, repeat)
+	case notNow(failure):
+		if len(failure.Hops) > 1 {
+			// Going on from the redirect's target, or each try would spend its turn on the redirect.
+			n.URL = failure.URL
+		}
+		f.ended = fmt.Errorf("%w for now: %w", ErrGaveUp, step.Err)
+	default:
+		n.failure = step.Err
+		n.Tries++
+		f.pop(failure.Temporary() && n.Tries < mostTries)
 		r.suffer(failure)
-		return step, repeat
 	}
+	return step, capped || repeat != nil
+}
+
+// cost is what a fetch that asked for so many URLs takes from MaxPages.
+func (w *Walk) cost(urls int) int {
+	if w.countRedirects {
+		return urls
+	}
+	return min(urls, 1)
+}
+
+// follow records that n, the head of the queue, was read, and queues its links.
+func (r *run) follow(n *node, step Step) {
+	r.f.pop(false)
 	n.Read, r.trouble = true, 0
-	f.alias(linkKey(step.Page.URL), n)
+	r.f.alias(linkKey(step.Page.URL), n)
+	for _, hop := range step.Page.Hops {
+		r.f.alias(linkKey(hop.URL), n)
+	}
 	if r.Follow != nil {
 		r.queue(n, siteOf(step.Page.URL), r.Follow(step))
 	}
-	return step, false
 }
 
 func (w *Walk) allows(u *url.URL) bool { return w.Request.Allow == nil || w.Request.Allow(u) }
@@ -207,7 +246,9 @@ func (r *run) suffer(failure *fetcher.Error) {
 	case failure.Kind == fetcher.ErrChallenge, failure.Kind == fetcher.ErrRateLimited:
 		r.trouble += wallCost
 	case failure.Temporary():
-		r.trouble++
+		r.trouble += outageCost
+	case failure.Kind == fetcher.ErrLogin, failure.Status == http.StatusForbidden:
+		r.trouble += membersCost
 	}
 	if r.trouble < patience {
 		return
@@ -232,8 +273,20 @@ func notNow(e *fetcher.Error) bool {
 		e.Kind == fetcher.ErrRateLimited && (len(e.Hops) == 0 || e.Hops[len(e.Hops)-1].Attempts == 0)
 }
 
-// wasSent reports whether a fetch that failed had asked for a page.
-func wasSent(e *fetcher.Error) bool {
-	return e.Page != nil || len(e.Hops) == 0 && e.Status != 0 ||
-		slices.ContainsFunc(e.Hops, func(h fetcher.Hop) bool { return h.Attempts > 0 || h.Status != 0 })
+// sent returns how many URLs a fetch that failed had asked for.
+func sent(e *fetcher.Error) int {
+	if len(e.Hops) == 0 && (e.Page != nil || e.Status != 0) {
+		return 1
+	}
+	return answered(e.Hops)
+}
+
+// answered counts the hops that went to the site or came from the cache.
+func answered(hops []fetcher.Hop) (n int) {
+	for _, hop := range hops {
+		if hop.Attempts > 0 || hop.Status != 0 {
+			n++
+		}
+	}
+	return n
 }

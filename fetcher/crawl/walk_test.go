@@ -1,6 +1,7 @@
 package crawl_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"net/http"
@@ -80,6 +81,39 @@ func TestShorterWayBringsPagesIntoReach(t *testing.T) {
 	})
 }
 
+func TestWalkAsksForNoPartOfARedirectChainTwice(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.Page("/", listOf("/a", "/b", "/c")).Handle("/a", fetchertest.Redirect("/b")).Handle("/b", fetchertest.Redirect("/c")).Page("/c", "")
+		w.walk(crawl.Walk{}, crawl.NewFrontier(blogURL))
+		w.saw(robotsTxt, "/", "/a", "/b", "/c")
+	})
+}
+
+func TestShorterWayMayBeARedirect(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.Page("/", `<a href="/a">9</a><a href="/old">1</a>`).Page("/a", `<a href="/b">9</a>`).Page("/b", `<a href="/c">9</a>`)
+		w.Page("/c", `<a href="/d">9</a>`).Page("/d", "").Handle("/old", fetchertest.Redirect("/c"))
+		w.walk(crawl.Walk{}, crawl.NewFrontier(blogURL))
+		w.saw(robotsTxt, "/", "/a", "/b", "/c", "/old", "/d")
+	})
+}
+
+func TestI9_RequestThatIsCutShortCounts(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.Page("/*", "").Page("/", listOf("/a", "/b")).Handle("/a", fetchertest.InTurn(fetchertest.Slow(10*time.Second, dishes), dishes))
+		walk, f := crawl.Walk{Fetcher: w.client, Follow: byText, MaxPages: 3}, crawl.NewFrontier(blogURL)
+		ctx, cancel := context.WithCancel(w.Context())
+		time.AfterFunc(5*time.Second, cancel)
+		for step, err := range walk.Steps(ctx, f) {
+			if (err != nil) != (step.Depth == 1) {
+				w.Errorf("%s: %v", step.URL, err)
+			}
+		}
+		w.walk(walk, f)
+		w.saw(robotsTxt, "/", "/a", "/a")
+	})
+}
+
 func TestI9_FailedPagesCountButUnsentOnesDoNot(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.Robots("User-agent: *\nDisallow: /private").Page("/", listOf("/private/1", "/private/2", "/missing", "/a", "/b")).Page("/a", "")
@@ -121,10 +155,16 @@ func TestWalkGivesUpOnAFailingSite(t *testing.T) {
 	}{
 		"bot checks": {fetchertest.BotCheck(403), 2, false},
 		"an outage":  {fetchertest.Status(500), 6, true},
+		"a paywall":  {fetchertest.Status(402), 30, false},
+		"a ban":      {fetchertest.Status(403), 30, false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			inWorld(t, func(w *world) {
-				w.Handle("/*", c.answer).Page("/", listOf("/a", "/b", "/c", "/d", "/e", "/f", "/g", "/h"))
+				var home string
+				for i := range 40 {
+					home += linksTo(fmt.Sprint("/page-", i))
+				}
+				w.Handle("/*", c.answer).Page("/", home)
 				f := crawl.NewFrontier(blogURL)
 				w.walk(crawl.Walk{}, f)
 				if got := len(w.log()) - 2; got != c.requests || !errors.Is(f.Err(), crawl.ErrGaveUp) || (f.Left() > 0) != c.resume {
