@@ -15,12 +15,12 @@ func TestFleetLosesAWorkerInMidBatch(t *testing.T) {
 		t.Skip("River looks for a dead worker's jobs only every 30 seconds")
 	}
 	t.Parallel()
-	const recipes = 40
+	const recipes = 60
 	d := newDeployment(t, startPostgres(t), recipes)
 	redis := redistest.Start(t)
 
 	// The workers differ only in their contact URL, by which the blog tells them
-	// apart. It kills the one that asks for its 25th recipe, before it answers.
+	// apart. It kills the one that asks for its 50th recipe, before it answers.
 	var mu sync.Mutex
 	workers, asked, killed := map[string]*exec.Cmd{}, 0, ""
 	d.blog.Handle("/recipes/*", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -28,7 +28,7 @@ func TestFleetLosesAWorkerInMidBatch(t *testing.T) {
 		defer mu.Unlock()
 		asked++
 		for contact, worker := range workers {
-			if asked == 25 && strings.Contains(r.UserAgent(), contact) {
+			if asked == 50 && strings.Contains(r.UserAgent(), contact) {
 				killed = contact
 				_ = worker.Process.Kill()
 				panic(http.ErrAbortHandler)
@@ -38,13 +38,13 @@ func TestFleetLosesAWorkerInMidBatch(t *testing.T) {
 	}))
 	mu.Lock()
 	for _, contact := range []string{"https://pantry.example/one", "https://pantry.example/two"} {
-		workers[contact] = d.serve("-redis", redis.URL(), "-contact", contact, "-job-time", "6s")
+		workers[contact] = d.serve("-redis", redis.URL(), "-contact", contact, "-job-time", "15s")
 	}
 	mu.Unlock()
 
 	// A user's links make a second job on the same site, so that both workers want it at once.
 	d.do("enable", d.url)
-	for _, title := range titles(recipes)[30:] {
+	for _, title := range titles(recipes)[50:] {
 		d.do("add", d.url+"/recipes/"+title)
 	}
 	d.untilDiscovered()

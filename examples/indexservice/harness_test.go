@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"io"
 	"net/http"
 	"os"
 	"os/exec"
@@ -36,6 +37,7 @@ type deployment struct {
 	db   string
 	blog *fetchertest.Site
 	url  string
+	log  *bytes.Buffer // of the latest worker; read it after that has ended
 }
 
 // newDeployment starts a blog whose home page lists n recipes, and a copy of the first.
@@ -77,7 +79,8 @@ func (d *deployment) do(args ...string) string {
 func (d *deployment) serve(flags ...string) *exec.Cmd {
 	d.Helper()
 	cmd := exec.Command(os.Args[0], append([]string{"serve", "-db", d.db, "-allow-private", "-gap", gap.String()}, flags...)...)
-	cmd.Env, cmd.Stderr = append(os.Environ(), asProgram+"=1"), d.Output()
+	d.log = new(bytes.Buffer)
+	cmd.Env, cmd.Stderr = append(os.Environ(), asProgram+"=1"), io.MultiWriter(d.Output(), d.log)
 	if err := cmd.Start(); err != nil {
 		d.Fatal(err)
 	}

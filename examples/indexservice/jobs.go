@@ -94,6 +94,9 @@ func (r siteRun) discover(ctx context.Context) error {
 				snooze = snoozeUntil(busy.RetryAt)
 			}
 		default:
+			if cause != nil && result.Depth == 0 {
+				r.log.Warn("a seed cannot be read", "site", r.host.site, "problem", cause)
+			}
 			if err := r.db.record(r.saving, r.host.site, result, cause); err != nil {
 				return err
 			}

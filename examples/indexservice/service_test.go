@@ -92,19 +92,20 @@ func TestI6_AUsersURLEnablesNothing(t *testing.T) {
 }
 
 func TestI13_OperatorStopsAndSlowsARunningService(t *testing.T) {
-	onBoth(t, 60, func(d *deployment, flags ...string) {
+	onBoth(t, 500, func(d *deployment, flags ...string) {
 		d.do("enable", d.url)
 		d.serve(flags...)
 		d.until("a recipe", func() bool { return len(d.stored()) > 0 })
 
 		d.do("off", "127.0.0.1")
-		time.Sleep(gap) // for a request that was on the wire
+		d.until("the setting", func() bool { return d.count(`SELECT COUNT(*) FROM hosts WHERE applied <> version`) == 0 })
 		sent := len(d.blog.Log())
 		d.do("add", d.url+"/recipes/leek-soup-59")
 		d.do("slow", d.url, "700ms")
-		if time.Sleep(2 * planEvery); len(d.blog.Log()) != sent {
+		if time.Sleep(2 * planEvery); len(d.blog.Log()) > sent+1 { // one may have been on its way
 			d.Errorf("%d requests when it was switched off:\n%s", sent, d.blog.Log())
 		}
+		sent = len(d.blog.Log())
 		if got := d.do("hosts"); !strings.Contains(got, `"gap":"700ms","off":true`) {
 			d.Errorf("hosts: %s", got)
 		}
@@ -144,7 +145,7 @@ func TestI9_BatchCapHoldsAcrossSnoozesAndRestarts(t *testing.T) {
 	t.Parallel()
 	d := onSQLite(t, 60)
 	d.do("enable", d.url)
-	flags := []string{"-max-pages", "20", "-job-time", "6s"}
+	flags := []string{"-max-pages", "20", "-job-time", "15s"}
 	worker := d.serve(flags...)
 	d.until("some recipes", func() bool { return len(d.stored()) > 3 })
 	if err := errors.Join(worker.Process.Signal(os.Interrupt), worker.Wait()); err != nil {
@@ -152,8 +153,22 @@ func TestI9_BatchCapHoldsAcrossSnoozesAndRestarts(t *testing.T) {
 	}
 	d.serve(flags...)
 	d.untilDiscovered()
-	if log := d.blog.Log(); len(log) > 21 || len(d.stored()) < 18 || len(log.Path("/robots.txt")) != 1 {
+	// The home page, the copy and the request that was interrupted may each take a page.
+	if log := d.blog.Log(); len(log) > 21 || len(d.stored()) < 17 || len(log.Path("/robots.txt")) != 1 {
 		t.Errorf("%d recipes; want robots.txt once and 20 pages:\n%s", len(d.stored()), log)
+	}
+}
+
+func TestOperatorHearsOfASeedThatCannotBeRead(t *testing.T) {
+	t.Parallel()
+	d := onSQLite(t, 1)
+	d.do("enable", d.url+"/typo")
+	worker := d.serve()
+	d.untilDiscovered()
+	_ = worker.Process.Kill()
+	_ = worker.Wait()
+	if log := d.log.String(); !strings.Contains(log, "/typo: the site answered 404") {
+		t.Errorf("the worker's log: %s", log)
 	}
 }
 
