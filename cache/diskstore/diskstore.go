@@ -16,9 +16,6 @@ import (
 	"time"
 )
 
-// DefaultMaxBytes is the default for [Config.MaxBytes].
-const DefaultMaxBytes = 1 << 30
-
 // sweepEvery is how often records that have ended are deleted. Pages go on time.
 const sweepEvery = time.Minute
 
@@ -28,7 +25,7 @@ var ErrLocked = errors.New("another process is using it: give each its own folde
 // Config sets up a [Store]. The zero value is ready to use.
 type Config struct {
 	// MaxBytes bounds the space that pages take; the least recently used go first.
-	// Hosts' records are not counted and never evicted. The default is [DefaultMaxBytes].
+	// Hosts' records are not counted and never evicted. The default is 1 GiB.
 	MaxBytes int64
 }
 
@@ -54,7 +51,7 @@ func Open(dir string, c Config) (*Store, error) {
 		return nil, errors.New("diskstore: MaxBytes is negative")
 	}
 	s := &Store{dir: dir, stop: make(chan struct{})}
-	if err := s.open(cmp.Or(c.MaxBytes, DefaultMaxBytes)); err != nil {
+	if err := s.open(cmp.Or(c.MaxBytes, 1<<30)); err != nil {
 		return nil, s.wrap("open", err)
 	}
 	s.sweeper.Go(s.sweep)

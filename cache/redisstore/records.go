@@ -52,25 +52,30 @@ return 1
 // Load implements hostlimit.Store, in one round trip. The time is the server's.
 // It fails with [ErrEvicts] while the server may evict records.
 func (s *Store) Load(ctx context.Context, key string) (record []byte, now time.Time, err error) {
-	const doing = "read a host's record"
 	ctx, cancel := context.WithTimeout(ctx, s.timeout)
 	defer cancel()
 	if err := s.checkPolicy(ctx); err != nil {
-		return nil, now, wrap(doing, err)
+		return nil, now, wrap(reading, err)
 	}
+	return s.load(ctx, key)
+}
+
+const reading = "read a host's record"
+
+func (s *Store) load(ctx context.Context, key string) (record []byte, now time.Time, err error) {
 	reply, err := loadScript.Run(ctx, s.client, []string{s.recordPrefix + key}).StringSlice()
 	if err != nil {
-		return nil, now, wrap(doing, err)
+		return nil, now, wrap(reading, err)
 	}
 	if len(reply) != 3 {
-		return nil, now, wrap(doing, errors.New("unexpected reply"))
+		return nil, now, wrap(reading, errors.New("unexpected reply"))
 	}
 	if reply[0] != "" {
 		record = []byte(reply[0])
 	}
 	seconds, err1 := strconv.ParseInt(reply[1], 10, 64)
 	micros, err2 := strconv.ParseInt(reply[2], 10, 64)
-	return record, time.Unix(seconds, micros*1000), wrap(doing, errors.Join(err1, err2))
+	return record, time.Unix(seconds, micros*1000), wrap(reading, errors.Join(err1, err2))
 }
 
 // CompareAndSwap implements hostlimit.Store, in one round trip.

@@ -3,10 +3,15 @@
 //
 // A [Store] is both a cache.Store and a hostlimit.Store. It works with a single
 // node, Sentinel or Cluster, and refuses a server that may evict its records.
+//
+// The store logs nothing, but go-redis prints each failed dial to standard
+// error. [redis.SetLogger] changes that, for the whole program.
 package redisstore
 
 import (
 	"cmp"
+	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"net/url"
@@ -16,15 +21,9 @@ import (
 	"github.com/redis/go-redis/v9"
 )
 
-// The defaults of [Config].
-const (
-	DefaultPrefix  = "politefetch:"
-	DefaultTimeout = 3 * time.Second
-)
-
 // Config sets up a [Store]. The zero value is ready to use.
 type Config struct {
-	// Prefix starts every key. The default is [DefaultPrefix].
+	// Prefix starts every key. The default is "politefetch:".
 	Prefix string
 
 	// MaxBytes is the memory that a server may have in use, for whatever purpose,
@@ -33,7 +32,7 @@ type Config struct {
 	MaxBytes int64
 
 	// Timeout bounds one call to the store, retries included. A client without
-	// ContextTimeoutEnabled may overrun it by its ReadTimeout. The default is [DefaultTimeout].
+	// ContextTimeoutEnabled may overrun it by its ReadTimeout. The default is 3 seconds.
 	Timeout time.Duration
 }
 
@@ -51,7 +50,8 @@ type Store struct {
 	reaper *reaper
 }
 
-// New returns a store that uses client, which stays the caller's to close. It does not connect.
+// New returns a store that uses client, which stays the caller's to close.
+// It does not connect: see [Store.Check].
 func New(client redis.UniversalClient, c Config) (*Store, error) {
 	_, ring := client.(*redis.Ring)
 	switch {
@@ -62,7 +62,7 @@ func New(client redis.UniversalClient, c Config) (*Store, error) {
 	case c.MaxBytes < 0 || c.Timeout < 0:
 		return nil, errors.New("redisstore: MaxBytes or Timeout is negative")
 	}
-	prefix, timeout := cmp.Or(c.Prefix, DefaultPrefix), cmp.Or(c.Timeout, DefaultTimeout)
+	prefix, timeout := cmp.Or(c.Prefix, "politefetch:"), cmp.Or(c.Timeout, 3*time.Second)
 	return &Store{
 		client:       client,
 		maxBytes:     c.MaxBytes,
@@ -76,7 +76,7 @@ func New(client redis.UniversalClient, c Config) (*Store, error) {
 
 // Open returns a store with a client of its own for the single node at a URL
 // such as redis://user:password@host:6379/0; see [redis.ParseURL]. It does not
-// connect. Its errors never quote the URL, which may hold a password.
+// connect: see [Store.Check]. Its errors never quote the URL, which may hold a password.
 func Open(rawURL string, c Config) (*Store, error) {
 	options, ok := parseURL(rawURL)
 	if !ok {
@@ -109,6 +109,23 @@ func parseURL(raw string) (*redis.Options, bool) {
 	}
 	options, err := redis.ParseURL(raw)
 	return options, err == nil
+}
+
+// Check reports whether the store can work now: every server answers and evicts
+// nothing ([ErrEvicts]), and this user may write and read a record. Call it at
+// start-up to learn of a wrong address, password or setting before the first fetch does.
+func (s *Store) Check(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, s.timeout)
+	defer cancel()
+	if verdict, err := s.askPolicy(ctx); verdict != nil || err != nil {
+		return wrap("check the server", cmp.Or(verdict, err))
+	}
+	key := "check:" + rand.Text()
+	if _, err := s.CompareAndSwap(ctx, key, nil, []byte("check"), time.Millisecond); err != nil {
+		return err
+	}
+	_, _, err := s.load(ctx, key)
+	return err
 }
 
 // Close stops the store's timer, and closes the client if [Open] made it.

@@ -199,6 +199,30 @@ func TestServerThatEvictsIsRefusedUntilItIsFixed(t *testing.T) {
 	}
 }
 
+func TestCheckNamesWhatWouldShutTheGate(t *testing.T) {
+	t.Parallel()
+	for want, args := range map[string][]string{
+		"NOAUTH":      {"--requirepass", "s3cret"},
+		"noeviction":  {"--maxmemory", "100mb", "--maxmemory-policy", "allkeys-lru"},
+		"NOPERM":      {"--user", "default", "on", "nopass", "~*", "+@all", "-@scripting"},
+		"NOREPLICAS":  {"--min-replicas-to-write", "1"},
+		"read a host": {"--user", "default", "on", "nopass", "~*", "+@all", "-time"},
+	} {
+		s := newStore(t, connect(t, redistest.Start(t, args...)), redisstore.Config{})
+		if err := s.Check(t.Context()); err == nil || !strings.Contains(err.Error(), want) || errors.Is(err, redisstore.ErrEvicts) != (want == "noeviction") {
+			t.Errorf("with %q: err = %v, want %s", args, err, want)
+		}
+	}
+
+	server := redistest.Start(t)
+	s := newStore(t, connect(t, server), redisstore.Config{})
+	must(t, s.Check(t.Context()))
+	server.Kill()
+	if err := s.Check(t.Context()); err == nil || !strings.Contains(err.Error(), server.Addr) {
+		t.Errorf("while it is down: %v", err)
+	}
+}
+
 func TestR3_PageLeavesTheServerThoughNobodyAsks(t *testing.T) {
 	t.Parallel()
 	client := connect(t, redistest.Start(t))

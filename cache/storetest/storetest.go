@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/politefetch/politefetch/cache"
+	"github.com/politefetch/politefetch/fetcher"
 	"github.com/politefetch/politefetch/hostlimit"
 )
 
@@ -26,14 +27,8 @@ const (
 	workers = 8
 )
 
-// A Store holds both pages and hosts' records.
-type Store interface {
-	cache.Store
-	hostlimit.Store
-}
-
 // TestStore runs [TestCache] and [TestHosts], and checks that the two kinds of data do not touch each other.
-func TestStore(ctx context.Context, s Store) error {
+func TestStore(ctx context.Context, s fetcher.Store) error {
 	return errors.Join(TestCache(ctx, s), TestHosts(ctx, s), run(ctx, s, s, []check{
 		{"a page and a record under one key stay apart", func(p *probe) {
 			p.swap("k", "", "record", long, true)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/politefetch/politefetch/cache"
 	"github.com/politefetch/politefetch/cache/storetest"
+	"github.com/politefetch/politefetch/fetcher"
 	"github.com/politefetch/politefetch/hostlimit"
 )
 
@@ -92,13 +93,13 @@ func (s oneNamespace) Get(ctx context.Context, key string) ([]byte, error) {
 }
 
 func TestFaultyStoresFail(t *testing.T) {
-	for check, store := range map[string]func(memory) storetest.Store{
-		"a value ends with its latest ttl":  func(m memory) storetest.Store { return neverExpires{m} },
-		"keys are any bytes":                func(m memory) storetest.Store { return foldsCase{m} },
-		"concurrent swaps lose no update":   func(m memory) storetest.Store { return notAtomic{m} },
-		"a record lasts for its latest ttl": func(m memory) storetest.Store { return roundsDown{m} },
-		"the clock runs true":               func(m memory) storetest.Store { return coarseClock{m} },
-		"under one key stay apart":          func(m memory) storetest.Store { return oneNamespace{m} },
+	for check, store := range map[string]func(memory) fetcher.Store{
+		"a value ends with its latest ttl":  func(m memory) fetcher.Store { return neverExpires{m} },
+		"keys are any bytes":                func(m memory) fetcher.Store { return foldsCase{m} },
+		"concurrent swaps lose no update":   func(m memory) fetcher.Store { return notAtomic{m} },
+		"a record lasts for its latest ttl": func(m memory) fetcher.Store { return roundsDown{m} },
+		"the clock runs true":               func(m memory) fetcher.Store { return coarseClock{m} },
+		"under one key stay apart":          func(m memory) fetcher.Store { return oneNamespace{m} },
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			if err := storetest.TestStore(t.Context(), store(newMemory())); err == nil || !strings.Contains(err.Error(), check) {
