@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/politefetch/politefetch/cache"
 	"github.com/politefetch/politefetch/fetcher/backoff"
@@ -68,7 +69,8 @@ func (c *Client) build(cfg Config) (err error) {
 		Gap: p.Gap, AddCrawlDelay: p.AddCrawlDelay, MaxCrawlDelay: p.MaxCrawlDelay,
 		CoolDownAfter: p.CoolDownAfter, CoolDown: p.CoolDown,
 		MaxWait: p.MaxWait, Timeout: p.Timeout, MaxInFlight: conns / 2,
-		Store: cfg.Store, Namespace: c.identity.Name, Recheck: c.recheck,
+		Store: cfg.Store, Recheck: c.recheck,
+		Namespace: strings.ToLower(c.identity.Name), // to a site owner, PantryBot and pantrybot are one bot
 	})
 	if err != nil {
 		return err

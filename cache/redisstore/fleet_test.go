@@ -102,6 +102,16 @@ func TestBotsWithDifferentNamesShareNothing(t *testing.T) {
 	}
 }
 
+func TestANameInAnotherCaseIsTheSameBot(t *testing.T) {
+	t.Parallel()
+	client, site := connect(t, redistest.Start(t)), soupSite()
+	must(t, newBot(t, client, site, pantryBot, time.Millisecond).SetHost(t.Context(), soup, hostlimit.Setting{Off: true}))
+	other := newBot(t, client, site, fetcher.Identity{Name: "PANTRYbot", InfoURL: pantryBot.InfoURL}, time.Millisecond)
+	if err := fetch(t.Context(), other, soup); !errors.Is(err, fetcher.ErrRefused) {
+		t.Errorf("err = %v, and the site saw\n%v", err, site.Log())
+	}
+}
+
 func TestGateIsShutWhileRedisIsDownAndOpensByItself(t *testing.T) {
 	t.Parallel()
 	server, site := redistest.Start(t), soupSite()
@@ -126,7 +136,7 @@ func TestSpoiltRecordNeverMeansGoNow(t *testing.T) {
 	bot := newBot(t, client, site, pantryBot, time.Millisecond)
 	must(t, fetch(t.Context(), bot, soup))
 	for _, value := range []string{"", "12345678 and the rest is noise"} {
-		must(t, client.Set(t.Context(), "politefetch:h1:host:PantryBot:soup.example", value, 0).Err())
+		must(t, client.Set(t.Context(), "politefetch:h1:host:pantrybot:soup.example", value, 0).Err())
 		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 		if err := fetch(ctx, bot, soup+"/new"); !errors.Is(err, fetcher.ErrRateLimited) || len(site.Log()) != 2 {
 			t.Errorf("with %q: err = %v, and the site saw\n%v", value, err, site.Log())
