@@ -34,9 +34,10 @@ type Request struct {
 	// Method is GET, the default, or HEAD.
 	Method string
 	// Types lists the media types that are of use, such as "application/rss+xml",
-	// "image/*" or "*/*". Others are refused without being downloaded. The
-	// default is HTML for GET and anything for HEAD. Only a request for the
-	// default is judged as a page: for a login form, a paywall or noindex.
+	// "image/*" or "*/*". JSON and XML include application/...+json and +xml.
+	// Others are refused without being downloaded. The default is HTML for GET
+	// and anything for HEAD. Only a request for the default is judged as a page:
+	// for a login form, a paywall or noindex.
 	Types []string
 	// Header holds further headers. It cannot change User-Agent or
 	// Accept-Encoding. After a redirect to another origin only Accept and

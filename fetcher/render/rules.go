@@ -39,11 +39,9 @@ var checkScripts = sync.OnceValue(func() *trackers.List {
 func usableTypes(link string) []string {
 	types := []string{
 		"text/javascript", "application/javascript", "application/x-javascript", "application/ecmascript", "text/ecmascript", "application/wasm",
-		"application/json", "text/json", "application/ld+json", "application/hal+json", "application/vnd.api+json", "application/geo+json",
-		"application/graphql-response+json", "application/graphql+json", "application/manifest+json", "application/x-ndjson",
-		"application/x-json", "text/x-json", "text/x-javascript", "application/rss+xml", "application/atom+xml",
-		"application/vnd.contentful.delivery.v1+json", "text/x-component", "text/x-script",
-		"text/html", "application/xhtml+xml", "text/xml", "application/xml", "text/plain", "text/markdown", "text/csv", "text/yaml",
+		"application/json", "text/json", "application/x-ndjson", "application/x-json", "text/x-json",
+		"text/x-javascript", "text/x-component", "text/x-script",
+		"text/html", "text/xml", "application/xml", "text/plain", "text/markdown", "text/csv", "text/yaml",
 	}
 	if u, err := url.Parse(link); err == nil && slices.Contains([]string{".js", ".mjs", ".json", ".wasm", ".md"}, extension(u)) {
 		types = append(types, "application/octet-stream", "binary/octet-stream") // as storage buckets label files

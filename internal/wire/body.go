@@ -23,6 +23,7 @@ var (
 
 // CheckType refuses a Content-Type that is not among types, a list such as
 // "text/html,image/*". An empty list takes all, and a missing type passes.
+// Naming JSON or XML also takes the types built on it, such as application/ld+json, but no image.
 func CheckType(contentType, types string) error {
 	got := contentType
 	if i := strings.IndexAny(got, ";,"); i >= 0 {
@@ -32,11 +33,18 @@ func CheckType(contentType, types string) error {
 		return nil
 	}
 	for want := range strings.SplitSeq(types, ",") {
-		if want == got || want == "*/*" || strings.HasSuffix(want, "/*") && strings.HasPrefix(got, want[:len(want)-1]) {
+		if want == got || want == "*/*" || strings.HasSuffix(want, "/*") && strings.HasPrefix(got, want[:len(want)-1]) || builtOn(got, want) {
 			return nil
 		}
 	}
 	return fmt.Errorf("%w: its type is %.60q", ErrWrongType, got)
+}
+
+// builtOn reports whether got has the suffix (RFC 6839) of the general type want.
+func builtOn(got, want string) bool {
+	_, syntax, _ := strings.Cut(want, "/")
+	_, suffix, _ := strings.Cut(got, "+")
+	return (syntax == "json" || syntax == "xml") && suffix == syntax && strings.HasPrefix(got, "application/")
 }
 
 // readBody replaces resp.Body with the decoded bytes, in memory.
