@@ -48,6 +48,7 @@ type Policy struct {
 	Forget bool
 
 	// Timeout limits each request, from its turn to the end of its body; 30 seconds by default.
+	// It is also about how long a process that dies in mid-request holds up that site.
 	Timeout time.Duration
 	// MaxBytes is the largest body, after decompression; 10 MiB by default.
 	MaxBytes int64
@@ -99,6 +100,7 @@ func SiteVisit() Policy {
 	return Policy{
 		Gap:           time.Second,
 		MaxWait:       5 * time.Minute,
+		Timeout:       20 * time.Second,
 		KeepFor:       time.Hour,
 		MozillaPrefix: true,
 	}
@@ -111,6 +113,7 @@ func Indexing() Policy {
 	return Policy{
 		Gap:           time.Second,
 		AddCrawlDelay: true,
+		Timeout:       20 * time.Second,
 		RobotsTTL:     7 * 24 * time.Hour,
 		SameSite:      true,
 		ObeyNoIndex:   true,
