@@ -13,6 +13,7 @@ import (
 	"github.com/politefetch/politefetch/extract/restaurant"
 	"github.com/politefetch/politefetch/fetcher"
 	"github.com/politefetch/politefetch/fetcher/internal/asset"
+	"github.com/politefetch/politefetch/fetcher/internal/shell"
 	"github.com/politefetch/politefetch/internal/wall"
 )
 
@@ -48,9 +49,10 @@ func (v Visited) Problems() (problems []error) {
 //
 // An inner page that fails costs only what it would have said: see
 // [Visited.Problems]. The error is the home page's, or that of ctx ending, or
-// it matches [extract.ErrNoData]. Where no restaurant was found and a page is
-// only unavailable for now, the error is that page's, since a later visit may
-// find one. With any error, the result still holds what was read.
+// it matches [extract.ErrNoData] and says if JavaScript might help. Where no
+// restaurant was found and a page is only unavailable for now, the error is that
+// page's, since a later visit may find one.
+// With any error, the result still holds what was read.
 func Visit(ctx context.Context, f fetcher.Fetcher, home string, own ...extract.Strategy[*restaurant.Restaurant]) (Visited, error) {
 	v := Visited{Steps: visitPages(ctx, f, home)}
 	if first := v.Steps[0]; first.Err != nil {
@@ -70,8 +72,15 @@ func Visit(ctx context.Context, f fetcher.Fetcher, home string, own ...extract.S
 	v.Restaurant, err = restaurant.ExtractWith(own, docs...)
 	if later != nil && (ctx.Err() != nil || errors.Is(err, extract.ErrNoData)) {
 		err = later
+	} else if errors.Is(err, extract.ErrNoData) && slices.ContainsFunc(v.Steps, unrendered) {
+		err = fmt.Errorf("%w, which may need JavaScript to show its content", err)
 	}
 	return v, err
+}
+
+// unrendered reports whether a step gave only the shell of an app.
+func unrendered(step Step) bool {
+	return step.Err == nil && !step.Page.Rendered && shell.Is(step.Page.Document())
 }
 
 // passingFailure returns why a page, or a script or data from its own site, is only unavailable for now.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -300,6 +301,30 @@ func TestVisitTellsNothingFromAScriptThatIsDown(t *testing.T) {
 			if !errors.Is(err, want) {
 				t.Errorf("without %s: err = %v, want %v", script, err, want)
 			}
+		})
+	}
+}
+
+func TestV8_VisitSaysWhenJavaScriptMightHelp(t *testing.T) {
+	const app = `<div id="root"></div><script src="/app.js"></script>`
+	for _, tc := range []struct {
+		home           string
+		rendered, want bool
+	}{
+		{app, false, true},
+		{app, true, false},
+		{`<h1>Coming soon</h1><script src="/gtag/js"></script>`, false, false},
+	} {
+		atDiner(t, func(w *world) {
+			w.Page("/", tc.home)
+			_, err := crawl.Visit(w.Context(), afterFetch{w.client, func(p *fetcher.Page) error {
+				p.Rendered = tc.rendered
+				return nil
+			}}, dinerURL)
+			if !errors.Is(err, extract.ErrNoData) || strings.Contains(err.Error(), "may need JavaScript") != tc.want {
+				t.Errorf("%+v: err = %v", tc, err)
+			}
+			w.saw(robotsTxt, "/")
 		})
 	}
 }

@@ -20,8 +20,9 @@ import (
 
 	"github.com/politefetch/politefetch/extract"
 	"github.com/politefetch/politefetch/fetcher"
+	"github.com/politefetch/politefetch/fetcher/internal/shell"
+	"github.com/politefetch/politefetch/fetcher/internal/trackers"
 	"github.com/politefetch/politefetch/fetcher/render/internal/chromium"
-	"github.com/politefetch/politefetch/fetcher/render/internal/trackers"
 )
 
 var (
@@ -54,6 +55,13 @@ type Config struct {
 	// Needs decides which pages go to the browser. The default is [NeedsJavaScript].
 	Needs func(*extract.Document) bool
 }
+
+// NeedsJavaScript reports whether a page must run its scripts to show its
+// content. Such a page has a script that is not a tracker's, gives no recipe and
+// no street address, and either shows next to no text, or shows little and has a
+// sign of an app: an empty mount point, an unfilled template, or a note that
+// asks for JavaScript.
+func NeedsJavaScript(doc *extract.Document) bool { return shell.Is(doc) }
 
 // A Renderer is a [fetcher.Fetcher] that runs JavaScript where a page needs it.
 // It starts the browser for the first such page, keeps it for the next, and

@@ -41,7 +41,7 @@ func TestV8_ShellsAreRendered(t *testing.T) {
 func TestV8_NoBrowserFailsOnlyThePageThatNeedsOne(t *testing.T) {
 	r := newRig(t, render.Config{Path: filepath.Join(t.TempDir(), "chromium")})
 	r.app("", "", show)
-	r.site.Page("/contact", shell("")+place).Handle("/guarded", fetchertest.BotCheck(200))
+	r.site.Page("/contact", appPage("")+place).Handle("/guarded", fetchertest.BotCheck(200))
 
 	_, err := r.renderer.Fetch(t.Context(), fetcher.Request{URL: home})
 	if !errors.Is(err, render.ErrNoBrowser) || !errors.Is(err, fetcher.ErrUnavailable) {
@@ -149,7 +149,7 @@ func TestWhatAPageCanDoWithoutDoesNotHoldItUp(t *testing.T) {
 	} {
 		cases.run(tc.name, func(t *testing.T) {
 			r, host := rig{t, shared.site, shared.renderer}, fmt.Sprintf("app%d.example", i)
-			r.site.Page(host+"/", shell("")+tc.after).Handle(host+"/app.js", script(tc.js))
+			r.site.Page(host+"/", appPage("")+tc.after).Handle(host+"/app.js", script(tc.js))
 			page := r.shows("https://"+host+"/", tc.want)
 			timedOut := strings.Contains(fmt.Sprint(page.Incomplete), "after")
 			if log := r.site.Log().Host(host); !errors.Is(page.Incomplete, tc.incomplete) || timedOut || len(log) > tc.most {
@@ -222,7 +222,7 @@ func TestAnEmptyPageSaysWhy(t *testing.T) {
 	} {
 		cases.run(tc.name, func(t *testing.T) {
 			r, host := rig{t, shared.site, shared.renderer}, fmt.Sprintf("app%d.example", i)
-			r.site.Page(host+"/", shell("")).Handle(host+"/app.js", tc.script)
+			r.site.Page(host+"/", appPage("")).Handle(host+"/app.js", tc.script)
 			page, err := r.fetch("https://" + host + "/")
 			if !errors.Is(err, tc.err) || err == nil && !errors.Is(page.Incomplete, tc.incomplete) {
 				t.Errorf("got %+v, %v", page, err)

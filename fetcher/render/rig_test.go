@@ -60,7 +60,7 @@ type together struct {
 
 func (t *together) run(name string, test func(*testing.T)) { t.Go(func() { t.Run(name, test) }) }
 
-func shell(head string) string {
+func appPage(head string) string {
 	return `<!DOCTYPE html><head>` + head + `</head><div id="root"></div><script src="/app.js"></script>`
 }
 
@@ -68,7 +68,7 @@ func script(js string) http.Handler { return fetchertest.File("text/javascript",
 
 // app serves a shell with one script, on a host or, if that is empty, on all.
 func (r rig) app(host, head, js string) {
-	r.site.Page(host+"/", shell(head)).Handle(host+"/app.js", script(js))
+	r.site.Page(host+"/", appPage(head)).Handle(host+"/app.js", script(js))
 }
 
 func (r rig) fetch(url string) (*fetcher.Page, error) {

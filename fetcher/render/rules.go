@@ -10,8 +10,8 @@ import (
 	"sync"
 
 	"github.com/politefetch/politefetch/fetcher/internal/asset"
+	"github.com/politefetch/politefetch/fetcher/internal/trackers"
 	"github.com/politefetch/politefetch/fetcher/render/internal/chromium"
-	"github.com/politefetch/politefetch/fetcher/render/internal/trackers"
 	"github.com/politefetch/politefetch/internal/wall"
 )
 

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/politefetch/politefetch/fetcher"
+	"github.com/politefetch/politefetch/fetcher/internal/shell"
 	"github.com/politefetch/politefetch/fetcher/render/internal/chromium"
 	"github.com/politefetch/politefetch/internal/site"
 	"github.com/politefetch/politefetch/internal/trip"
@@ -122,11 +123,11 @@ func (t *traffic) progress() {
 
 // windDown leaves a page that shows c a few last requests: for data and, if it
 // may still lack a part of itself, for scripts.
-func (t *traffic) windDown(c content) {
+func (t *traffic) windDown(c shell.Content) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.ending, t.left = true, min(t.left, laterRequests); c.facts {
-		t.left, t.noScripts = min(t.left, lastRequests), c.words >= someText
+	if t.ending, t.left = true, min(t.left, laterRequests); c.Facts {
+		t.left, t.noScripts = min(t.left, lastRequests), !c.Sparse()
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/politefetch/politefetch/extract"
 	"github.com/politefetch/politefetch/fetcher"
+	"github.com/politefetch/politefetch/fetcher/internal/shell"
 	"github.com/politefetch/politefetch/fetcher/render/internal/chromium"
 	"github.com/politefetch/politefetch/internal/wall"
 )
@@ -63,12 +64,12 @@ func (r *Renderer) render(ctx context.Context, req fetcher.Request, page *fetche
 		err, problems.cut = nil, cause
 	}
 	// Once the content has been seen, a crash or a page that outgrows the limit does not lose it.
-	if err != nil && (!shown.complete() || ctx.Err() != nil) {
+	if err != nil && (!shown.Complete() || ctx.Err() != nil) {
 		return nil, err
 	}
 
 	// A render that is cut short may have stopped the parser at a script, half way through the source.
-	if shown.html == nil || problems.cut != nil && !shown.facts && shown.words < measure(page.Document()).words {
+	if shown.html == nil || problems.cut != nil && !shown.Facts && shown.Words < shell.Measure(page.Document()).Words {
 		shown.html = page.Document().HTML()
 	}
 	rendered := page.WithBody(shown.html)
@@ -78,13 +79,13 @@ func (r *Renderer) render(ctx context.Context, req fetcher.Request, page *fetche
 	if vendor, ok := wall.Challenge(page.Status, rendered.Header, shown.html); ok {
 		return nil, failure(page, fetcher.ErrChallenge, &wall.ChallengeError{Vendor: vendor, Status: page.Status})
 	}
-	if why, ok := wall.Login(page.Status, traffic.url, false, shown.html); ok && !shown.facts {
+	if why, ok := wall.Login(page.Status, traffic.url, false, shown.html); ok && !shown.Facts {
 		return nil, failure(page, fetcher.ErrLogin, errors.New(why))
 	}
-	if shown.blank() && problems.own != nil {
+	if shown.Blank() && problems.own != nil {
 		return nil, fmt.Errorf("the page shows nothing without %w", problems.own)
 	}
-	if rendered.Incomplete = cmp.Or(err, problems.cut, problems.own); rendered.Incomplete == nil && !shown.complete() {
+	if rendered.Incomplete = cmp.Or(err, problems.cut, problems.own); rendered.Incomplete == nil && !shown.Complete() {
 		rendered.Incomplete = problems.other
 	}
 	return rendered, nil
@@ -93,7 +94,7 @@ func (r *Renderer) render(ctx context.Context, req fetcher.Request, page *fetche
 // A view is a page at one moment.
 type view struct {
 	html []byte
-	content
+	shell.Content
 }
 
 // watch loads the page and follows it until it settles. It returns the best
@@ -102,8 +103,8 @@ func watch(ctx context.Context, tab *chromium.Tab, traffic *traffic) (best view,
 	if err := tab.Navigate(ctx, traffic.page.URL); err != nil {
 		return best, err
 	}
-	source := measure(traffic.page.Document())
-	latest, mostWords := source, source.words
+	source := shell.Measure(traffic.page.Document())
+	latest, mostWords := source, source.Words
 	for sameText, noRequests := 0, 0; ; sameText, noRequests = sameText+1, noRequests+1 {
 		select {
 		case <-time.After(lookEvery):
@@ -121,26 +122,26 @@ func watch(ctx context.Context, tab *chromium.Tab, traffic *traffic) (best view,
 		}
 		if html != "" {
 			now := view{html: []byte(html)}
-			if now.content = measure(extract.NewDocument(now.html, htmlUTF8, traffic.page.URL)); now.content != latest {
-				latest, sameText = now.content, 0
+			if now.Content = shell.Measure(extract.NewDocument(now.html, htmlUTF8, traffic.page.URL)); now.Content != latest {
+				latest, sameText = now.Content, 0
 			}
-			if now.words > mostWords {
-				mostWords = now.words
+			if now.Words > mostWords {
+				mostWords = now.Words
 				traffic.progress()
 			}
 			// An app may wipe its content when something that it asks for is refused.
-			if now.facts && !best.facts || now.facts == best.facts && now.words >= best.words/2 {
+			if now.Facts && !best.Facts || now.Facts == best.Facts && now.Words >= best.Words/2 {
 				best = now
 			}
 		}
 
 		quiet := quietWhenPartial
 		switch {
-		case source.complete(): // Config.Needs sent it, so only quiet can tell when it is done
-		case best.complete():
+		case source.Complete(): // Config.Needs sent it, so only quiet can tell when it is done
+		case best.Complete():
 			quiet = quietWhenComplete
-			traffic.windDown(best.content)
-		case !best.adds(source):
+			traffic.windDown(best.Content)
+		case !best.Adds(source):
 			quiet = quietWhenBlank
 		}
 		if min(sameText, noRequests) >= quiet || noRequests >= quietNetwork {

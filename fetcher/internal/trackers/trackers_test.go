@@ -4,7 +4,7 @@ import (
 	"net/url"
 	"testing"
 
-	"github.com/politefetch/politefetch/fetcher/render/internal/trackers"
+	"github.com/politefetch/politefetch/fetcher/internal/trackers"
 )
 
 func check(t *testing.T, match func(*url.URL) bool, want bool, urls ...string) {

@@ -1,4 +1,6 @@
-package render
+// Package shell tells an app shell, a page that shows nothing until its scripts
+// have run, from a finished page. It needs no browser.
+package shell
 
 import (
 	"bytes"
@@ -10,7 +12,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/politefetch/politefetch/extract"
-	"github.com/politefetch/politefetch/fetcher/render/internal/trackers"
+	"github.com/politefetch/politefetch/fetcher/internal/trackers"
 	"github.com/politefetch/politefetch/internal/htmlscan"
 	"github.com/politefetch/politefetch/internal/wall"
 )
@@ -22,12 +24,8 @@ const (
 	fullText = 250 // more than any shell shows
 )
 
-// NeedsJavaScript reports whether a page must run its scripts to show its
-// content. Such a page has a script that is not a tracker's, gives no recipe and
-// no street address, and either shows next to no text, or shows little and has a
-// sign of an app: an empty mount point, an unfilled template, or a note that
-// asks for JavaScript.
-func NeedsJavaScript(doc *extract.Document) bool {
+// Is reports whether doc must run its scripts to show its content.
+func Is(doc *extract.Document) bool {
 	if !wall.FewerWords(doc.HTML(), fullText) {
 		return false // most pages end here, after a look at their start
 	}
@@ -35,30 +33,36 @@ func NeedsJavaScript(doc *extract.Document) bool {
 	if !app.script {
 		return false
 	}
-	switch c := measure(doc); {
-	case c.facts:
+	switch c := Measure(doc); {
+	case c.Facts:
 		return false
 	case app.mountPoint:
 		return true
 	case app.asks:
-		return c.words < someText
+		return c.Sparse()
 	default:
 		// A page of pictures and links has little text too, as has one that only forwards.
-		return c.blank() && len(doc.Links()) < 2 && !phone.Match(doc.HTML()) && !strings.Contains(doc.Meta("refresh"), "=")
+		return c.Blank() && len(doc.Links()) < 2 && !phone.Match(doc.HTML()) && !strings.Contains(doc.Meta("refresh"), "=")
 	}
 }
 
-// content is how much a page shows.
-type content struct {
-	words int
-	facts bool // it gives a recipe or a street address
+// Content is how much a page shows.
+type Content struct {
+	Words int
+	Facts bool // it gives a recipe or a street address
 }
 
-func (c content) blank() bool    { return !c.facts && c.words < noText }
-func (c content) complete() bool { return c.facts || c.words >= fullText }
+// Blank reports whether the page shows next to nothing.
+func (c Content) Blank() bool { return !c.Facts && c.Words < noText }
 
-// adds reports whether c shows more than the menu and footer that the page's source has.
-func (c content) adds(source content) bool { return c.complete() || c.words >= source.words+noText }
+// Complete reports whether the page shows more than any shell does.
+func (c Content) Complete() bool { return c.Facts || c.Words >= fullText }
+
+// Sparse reports whether the page shows no more text than a menu and a footer can.
+func (c Content) Sparse() bool { return c.Words < someText }
+
+// Adds reports whether c shows more than the menu and footer that the page's source has.
+func (c Content) Adds(source Content) bool { return c.Complete() || c.Words >= source.Words+noText }
 
 var (
 	// address matches the end of a US address, or a number and a street.
@@ -67,18 +71,19 @@ var (
 	phone = regexp.MustCompile(`>[^<{]*\b\d{3}\)?[ .-]\d{3}[ .-]\d{4}\b`)
 )
 
-func measure(doc *extract.Document) (c content) {
+// Measure returns what doc shows.
+func Measure(doc *extract.Document) (c Content) {
 	ingredients := -1 // the lines since a heading that says so
 	for _, block := range doc.Blocks() {
-		c.words += wall.CountWords([]byte(block.Text))
+		c.Words += wall.CountWords([]byte(block.Text))
 		if ingredients >= 0 && block.Element.Tag == "li" {
 			ingredients++
 		} else if ingredients < 0 && len(block.Text) < 16 && strings.HasPrefix(strings.ToLower(block.Text), "ingredient") && !block.Linked {
 			ingredients = 0
 		}
-		c.facts = c.facts || c.words < fullText*4 && address.MatchString(block.Text)
+		c.Facts = c.Facts || c.Words < fullText*4 && address.MatchString(block.Text)
 	}
-	c.facts = c.facts || ingredients >= 2 || slices.ContainsFunc(doc.JSONLD(), givesFacts) || slices.ContainsFunc(doc.Microdata(), givesFacts)
+	c.Facts = c.Facts || ingredients >= 2 || slices.ContainsFunc(doc.JSONLD(), givesFacts) || slices.ContainsFunc(doc.Microdata(), givesFacts)
 	return c
 }
 
