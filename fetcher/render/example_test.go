@@ -6,6 +6,7 @@ import (
 
 	"github.com/politefetch/politefetch/extract"
 	"github.com/politefetch/politefetch/fetcher"
+	"github.com/politefetch/politefetch/fetcher/crawl"
 	"github.com/politefetch/politefetch/fetcher/fetchertest"
 	"github.com/politefetch/politefetch/fetcher/render"
 )
@@ -37,6 +38,33 @@ func Example() {
 	}
 	fmt.Println(page.Document().Title(), "rendered:", page.Rendered, "incomplete:", page.Incomplete)
 	// Output: The Blue Heron rendered: false incomplete: <nil>
+}
+
+// A Renderer takes the client's place in a visit. This example needs Chromium and the network.
+func Example_visit() {
+	client, err := fetcher.New(fetcher.Config{
+		Identity: fetcher.Identity{Name: "ListingBot", InfoURL: "https://listings.example/bot"},
+		Policy:   fetcher.SiteVisit(),
+	})
+	if err != nil {
+		fmt.Println(err)
+		return
+	}
+	defer client.Close()
+
+	renderer, err := render.New(client, render.Config{})
+	if err != nil {
+		fmt.Println(err)
+		return
+	}
+	defer renderer.Close()
+
+	v, err := crawl.Visit(context.Background(), renderer, "heron.example")
+	if err != nil {
+		fmt.Println(err)
+		return
+	}
+	fmt.Println(v.Restaurant.Name, "rendered:", v.Steps[0].Page.Rendered, "problems:", v.Problems())
 }
 
 func ExampleNeedsJavaScript() {

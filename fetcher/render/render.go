@@ -5,8 +5,9 @@
 // The browser has no network of its own. It gets the page from the copy in
 // hand, and each script or piece of data from the wrapped Fetcher, under the
 // same robots.txt rules, pace and address guard as any other request.
-// Everything else is refused: images, style sheets, fonts, frames, pop-ups,
-// other pages, trackers, forms, POSTs, beacons and sockets.
+// It gets an empty style sheet for each that it asks for. Everything else is
+// refused: images, fonts, frames, pop-ups, other pages, trackers, forms, POSTs,
+// beacons and sockets.
 package render
 
 import (
@@ -15,6 +16,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"os/exec"
 	"sync"
 	"time"
 
@@ -27,8 +29,8 @@ import (
 
 var (
 	// ErrNoBrowser is the cause of the [fetcher.ErrUnavailable] that a page gets
-	// if it needs a browser and there is none.
-	ErrNoBrowser = chromium.ErrNotFound
+	// if it needs a browser and there is none. [New] fails with it for a wrong Path.
+	ErrNoBrowser = errors.New("no Chromium or Chrome was found")
 	// ErrCutShort matches the Incomplete of a page whose render ran out of time,
 	// requests or bytes, or whose script polls or loops without end.
 	ErrCutShort = errors.New("the render was cut short")
@@ -38,8 +40,8 @@ var (
 
 // Config configures a [Renderer]. The zero value is ready to use.
 type Config struct {
-	// Path is the browser's program. By default Chromium or Chrome is looked for
-	// under its usual names, when a page first needs it.
+	// Path is the browser's program, which must exist. By default Chromium or
+	// Chrome is looked for under its usual names, when a page first needs it.
 	Path string
 	// Timeout limits one render, the waits for each host's turn included, from
 	// when it gets a tab. The default is 90 seconds.
@@ -86,6 +88,11 @@ func New(next fetcher.Fetcher, config Config) (*Renderer, error) {
 	}
 	if config.Timeout < 0 || config.MaxRequests < 0 || config.MaxTabs < 0 {
 		return nil, errors.New("render: Timeout, MaxRequests and MaxTabs cannot be negative")
+	}
+	if config.Path != "" {
+		if _, err := exec.LookPath(config.Path); err != nil {
+			return nil, fmt.Errorf("render: Path: %w: %w", ErrNoBrowser, err)
+		}
 	}
 	config.Timeout = cmp.Or(config.Timeout, 90*time.Second)
 	config.MaxRequests = cmp.Or(config.MaxRequests, 50)
@@ -161,7 +168,10 @@ func (r *Renderer) browser(ctx context.Context) (b *chromium.Browser, err error)
 		}
 		b.Close()
 	}
-	return chromium.Start(ctx, r.config.Path)
+	if b, err = chromium.Start(ctx, r.config.Path); errors.Is(err, chromium.ErrNotFound) {
+		err = fmt.Errorf("%w: install one, or give its path", ErrNoBrowser)
+	}
+	return b, err
 }
 
 // Close ends the renders under way, and returns when the browser's processes

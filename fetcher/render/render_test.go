@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -39,7 +40,18 @@ func TestV8_ShellsAreRendered(t *testing.T) {
 }
 
 func TestV8_NoBrowserFailsOnlyThePageThatNeedsOne(t *testing.T) {
-	r := newRig(t, render.Config{Path: filepath.Join(t.TempDir(), "chromium")})
+	path := filepath.Join(t.TempDir(), "chromium.exe") // the extension is for Windows
+	if _, err := render.New(newRig(t, render.Config{}).renderer, render.Config{Path: path}); !errors.Is(err, render.ErrNoBrowser) {
+		t.Errorf("New with a wrong Path: err = %v", err)
+	}
+	// Hiding the system's browser is not possible, so this one is uninstalled after New.
+	if err := os.WriteFile(path, nil, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	r := newRig(t, render.Config{Path: path})
+	if err := os.Remove(path); err != nil {
+		t.Fatal(err)
+	}
 	r.app("", "", show)
 	r.site.Page("/contact", appPage("")+place).Handle("/guarded", fetchertest.BotCheck(200))
 

@@ -22,7 +22,7 @@ import (
 
 var (
 	// ErrNotFound reports that there is no browser to start.
-	ErrNotFound = errors.New("no Chromium or Chrome was found")
+	ErrNotFound = errors.New("there is no browser")
 	// ErrGone reports that the browser has crashed, hung or been closed.
 	ErrGone = errors.New("the browser stopped")
 )
@@ -91,11 +91,8 @@ func start(ctx context.Context, path string, extra []chromedp.ExecAllocatorOptio
 		return b, nil
 	}
 	b.Close()
-	switch {
-	case path != "" && (errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist)):
-		return nil, fmt.Errorf("%w at %s", ErrNotFound, path)
-	case errors.Is(err, exec.ErrNotFound):
-		return nil, fmt.Errorf("%w: install one, or give its path", ErrNotFound)
+	if errors.Is(err, exec.ErrNotFound) || path != "" && errors.Is(err, fs.ErrNotExist) {
+		return nil, ErrNotFound
 	}
 	return nil, fmt.Errorf("the browser did not start: %w", err)
 }
