@@ -16,6 +16,7 @@ import (
 	"github.com/temoto/robotstxt"
 
 	"github.com/politefetch/politefetch/fetcher"
+	"github.com/politefetch/politefetch/internal/wall"
 	"github.com/politefetch/politefetch/robots"
 )
 
@@ -41,11 +42,8 @@ func readable(files [][]byte) [][]byte {
 		if _, err := robotstxt.FromBytes(file); err != nil {
 			return true
 		}
-		read, err := viaFetch(setting{base: &manySites{files: [][]byte{file}}})
-		if err == nil {
-			_, err = read(manySitesURL(0))
-		}
-		return errors.Is(err, fetcher.ErrChallenge)
+		_, check := wall.Challenge(http.StatusOK, nil, file)
+		return check
 	})
 }
 

@@ -9,7 +9,7 @@ import (
 	"github.com/politefetch/politefetch/cache/internal/expiring"
 )
 
-const defaultMemoryBytes = 64 << 20
+const defaultMemoryBytes = 32 << 20
 
 // itemOverhead is what the bookkeeping spends on one value.
 const itemOverhead = 224

@@ -79,7 +79,7 @@ func (r *record) fields(c *codec) {
 }
 
 func (r *record) encode() []byte {
-	c := codec{data: append(make([]byte, 0, 48), format)}
+	c := codec{data: append(make([]byte, 0, 64), format)}
 	r.fields(&c)
 	return binary.BigEndian.AppendUint32(c.data, crc32.ChecksumIEEE(c.data))
 }

@@ -60,7 +60,7 @@ type Store interface {
 const (
 	defaultTTL              = 24 * time.Hour
 	defaultRetryUnreachable = time.Minute
-	defaultMaxBytes         = 64 << 20
+	defaultMaxBytes         = 44 << 20
 
 	// challengeTTL is how long a bot check in place of robots.txt is remembered.
 	challengeTTL = 10 * time.Minute

@@ -96,16 +96,12 @@ func (d decoder) start(r io.Reader) (io.Reader, error) {
 	return r, err
 }
 
-// Pack returns a copy of coded that [Unpack] can decode, with room bytes of spare capacity.
-func (s Stack) Pack(coded []byte, room int) []byte {
-	packed := make([]byte, len(coded)+len(s)+room)
-	copy(packed, coded)
-	return append(packed[:len(coded)], s[:]...)
-}
+// Pack appends to coded what [Unpack] needs to know.
+func (s Stack) Pack(coded []byte) []byte { return append(coded, s[:]...) }
 
 // Unpack decodes what Pack returned, to limit+1 bytes at most.
 func Unpack(packed []byte, limit int64) (plain []byte, err error) {
 	coded := packed[:len(packed)-len(Stack{})]
-	err = Stack(packed[len(coded):]).Decode(bytes.NewReader(coded), limit, func(decoded []byte) { plain = bytes.Clone(decoded) })
+	err = Stack(packed[len(coded):]).Decode(bytes.NewBuffer(coded), limit, func(decoded []byte) { plain = bytes.Clone(decoded) })
 	return slices.Clip(plain), err
 }

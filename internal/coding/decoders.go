@@ -44,7 +44,8 @@ var decoders = [...]sync.Pool{
 		return decoder(func(in source) (io.Reader, error) { return z, z.Reset(in) })
 	}},
 	zstded: {New: func() any {
-		z, err := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(zstdWindow))
+		z, err := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(zstdWindow),
+			zstd.WithDecodeBuffersBelow(0)) // or it would decode a bytes.Buffer whole, past any limit
 		return decoder(func(in source) (io.Reader, error) {
 			if err != nil {
 				return nil, err

@@ -29,7 +29,7 @@ type arrival struct {
 	keepStart bool // of a body over the limit, return limit+1 bytes beside ErrTooLarge
 
 	stack    coding.Stack
-	spool    *spool
+	spool    spool
 	received int64
 }
 
@@ -39,8 +39,8 @@ func (a *arrival) read(r io.Reader, length int64, codings []string) (data, packe
 	if a.stack, err = coding.Parse(codings); err != nil {
 		return nil, nil, err
 	}
-	a.spool = newSpool(&a.t.spooled)
-	defer a.spool.release()
+	a.spool.open(&a.t.spooled, length, a.room)
+	defer a.spool.close()
 	err = a.receive(r, length)
 	a.received = a.spool.size()
 	if err != nil && (err != ErrTooLarge || !a.keepStart) { //nolint:errorlint // receive does not wrap it
@@ -48,6 +48,9 @@ func (a *arrival) read(r io.Reader, length int64, codings []string) (data, packe
 	}
 
 	whole, over := err == nil, false
+	if whole && a.plain() && a.spool.spilled == 0 {
+		return a.spool.keep(), nil, nil
+	}
 	err = a.decode(func(decoded []byte) {
 		if over = int64(len(decoded)) > a.limit; whole && !over || over && a.keepStart {
 			data = copyWithRoom(decoded, a.room)
@@ -59,7 +62,7 @@ func (a *arrival) read(r io.Reader, length int64, codings []string) (data, packe
 	case err != nil:
 		return nil, nil, err
 	case len(data) >= leastPacked && a.received <= int64(len(data)/2) && a.spool.spilled == 0:
-		packed = a.stack.Pack(a.spool.buf, a.room)
+		packed = a.stack.Pack(a.spool.keep())
 	}
 	return data, packed, nil
 }
@@ -96,10 +99,6 @@ func (a *arrival) receive(r io.Reader, length int64) error {
 // decode gives use what has arrived, decoded. No more bodies are decoded at once
 // than there are CPUs, which bounds the memory and costs no time.
 func (a *arrival) decode(use func(decoded []byte)) error {
-	if a.plain() && a.spool.spilled == 0 {
-		use(a.spool.buf)
-		return nil
-	}
 	select {
 	case a.t.decoding <- struct{}{}:
 		defer func() { <-a.t.decoding }()
@@ -107,10 +106,4 @@ func (a *arrival) decode(use func(decoded []byte)) error {
 	case <-a.ctx.Done():
 		return a.ctx.Err()
 	}
-}
-
-func copyWithRoom(data []byte, room int) []byte {
-	out := make([]byte, len(data)+room) // make and copy in this form do not clear what they copy over
-	copy(out, data)
-	return out[:len(data)]
 }

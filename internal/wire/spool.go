@@ -27,39 +27,57 @@ type spool struct {
 	file    *os.File // the body's start; nil nearly always
 	spilled int64    // how much is in file
 	buf     []byte   // the rest
+	pooled  *[]byte  // where buf goes back to; nil if it was made to measure
+	room    int
 
 	shared *atomic.Int64 // how much of sharedSpool is taken
 	taken  int64         // by buf
-	view   bytes.Reader
+	view   bytes.Buffer  // the one reader that the inflater does not copy from
 }
 
-var spools = sync.Pool{New: func() any { return new(spool) }}
+// buffers are for bodies of unknown length.
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
-func newSpool(shared *atomic.Int64) *spool {
-	s := spools.Get().(*spool)
-	if s.shared = shared; cap(s.buf) == 0 || !s.reserve(cap(s.buf)) {
+// open readies s for a body of the given length, which is negative if unknown.
+// room is the spare capacity that the result of keep will have.
+func (s *spool) open(shared *atomic.Int64, length int64, room int) {
+	s.shared, s.room = shared, room
+	if 0 <= length && length <= keptSpool && s.reserve(int(length)+room) {
+		s.buf = make([]byte, 0, int(length)+room)
+		return
+	}
+	s.pooled = buffers.Get().(*[]byte)
+	if s.buf = (*s.pooled)[:0]; cap(s.buf) == 0 || !s.reserve(cap(s.buf)) {
 		s.buf = make([]byte, 0, firstSpool)
 	}
-	return s
 }
 
-func (s *spool) release() {
+func (s *spool) close() {
 	if s.file != nil {
 		_ = s.file.Close()
 		_ = os.Remove(s.file.Name()) // for Windows, which cannot remove a file that is open
 	}
 	s.shared.Add(-s.taken)
-	if *s = (spool{buf: s.buf[:0]}); cap(s.buf) > keptSpool {
-		s.buf = nil
+	if s.pooled != nil && cap(s.buf) <= keptSpool {
+		*s.pooled = s.buf
+		buffers.Put(s.pooled)
 	}
-	spools.Put(s)
+	*s = spool{} // a pooled decoder may still point to view
+}
+
+// keep returns a body that has not been spilled, for the caller to own.
+func (s *spool) keep() []byte {
+	if s.pooled == nil && cap(s.buf)-len(s.buf) == s.room {
+		return s.buf
+	}
+	return copyWithRoom(s.buf, s.room)
 }
 
 func (s *spool) size() int64 { return s.spilled + int64(len(s.buf)) }
 
 // reader reads what has arrived. It is valid until the next call of any method.
 func (s *spool) reader() io.Reader {
-	s.view.Reset(s.buf)
+	s.view = *bytes.NewBuffer(s.buf)
 	if s.spilled == 0 {
 		return &s.view
 	}
@@ -110,4 +128,10 @@ func (s *spool) spill() bool {
 	}
 	s.spilled, s.buf = s.size(), s.buf[:0]
 	return true
+}
+
+func copyWithRoom(data []byte, room int) []byte {
+	out := make([]byte, len(data)+room) // make and copy in this form do not clear what they copy over
+	copy(out, data)
+	return out[:len(data)]
 }
