@@ -58,8 +58,8 @@ func markedBy(status int, page []byte) (vendor string) {
 	if status < http.StatusMultipleChoices && isElaborate(page) || !FewerWords(page, littleText) || holdsRecipe(page) {
 		return ""
 	}
-	for _, m := range marks {
-		if !m.holds(status, len(page)) || !bytes.Contains(page, []byte(m.text)) {
+	for i, m := range marks {
+		if !m.holds(status, len(page)) || finders[i].Index(page) < 0 {
 			continue
 		}
 		for s := htmlscan.New(page); s.Next(); {
@@ -103,6 +103,14 @@ var marks = []struct {
 	{"hCaptcha", "h-captcha", inTag, turnedAway},
 	{"Turnstile", "cf-turnstile", inTag, turnedAway},
 }
+
+// finders has one for each mark. They are several times as fast as bytes.Contains on prose.
+var finders = func() (finders []*htmlscan.Finder) {
+	for _, m := range marks {
+		finders = append(finders, htmlscan.NewFinder(strings.ToLower(m.text)))
+	}
+	return finders
+}()
 
 func anywhere(s *htmlscan.Scanner) bool { return s.Kind != htmlscan.Comment }
 func inTag(s *htmlscan.Scanner) bool    { return s.Kind == htmlscan.StartTag }

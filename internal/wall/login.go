@@ -126,7 +126,7 @@ func LoginURL(u *url.URL) bool {
 	if strings.Contains(u.RawQuery, "prompt=none") {
 		return false // single sign-on that shows nothing, and sends the visitor straight back
 	}
-	if labels := strings.Split(strings.ToLower(u.Hostname()), "."); len(labels) > 2 && signInWord(labels[0]) {
+	if label, domain, _ := strings.Cut(u.Host, "."); strings.Contains(domain, ".") && signInWord(strings.ToLower(label)) {
 		return true
 	}
 	p := strings.ToLower(strings.TrimSuffix(u.Path, "/"))
@@ -144,6 +144,9 @@ func LoginURL(u *url.URL) bool {
 }
 
 func signInWord(s string) bool {
+	if len(s) < len("sso") {
+		return false
+	}
 	switch strings.ReplaceAll(strings.ReplaceAll(s, "-", ""), "_", "") {
 	case "login", "logon", "signin", "signon", "wplogin", "userlogin", "memberlogin", "memberslogin", "servicelogin",
 		"sso", "paywall", "anmelden", "anmeldung", "einloggen", "inloggen", "connexion", "seconnecter",
