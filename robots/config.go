@@ -27,7 +27,7 @@ type Config struct {
 	RetryUnreachable time.Duration
 
 	// MaxBytes bounds the parsed rules in memory. Those used least recently are
-	// dropped, and loaded again when needed. The default is 64 MiB.
+	// dropped, and loaded again when needed. The default is 44 MiB.
 	MaxBytes int64
 	// Store, if not nil, shares the files with other processes and later runs.
 	Store Store
@@ -41,7 +41,8 @@ type Config struct {
 	// OnCrawlDelay, if not nil, is told an origin's Crawl-delay and until when
 	// it holds, before any request goes on under it. A delay of zero withdraws
 	// an earlier one. If it fails, so do the requests that were waiting; the
-	// rules are kept, and the next request calls it again.
+	// rules are kept, and the next request calls it again. Without a Store, it
+	// is also told that a delay holds until now when its file is dropped for MaxBytes.
 	OnCrawlDelay func(ctx context.Context, origin *url.URL, delay time.Duration, until time.Time) error
 	// OnVerdict, if not nil, hears the verdict on each request before it is sent
 	// or refused, and again if [Transport.Recheck] overturns it.

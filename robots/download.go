@@ -171,7 +171,7 @@ func (d *download) keepFailure(f *failure) entry {
 // share gives news to every owner, and r, if not nil, to the Store. It returns the first owner's entry.
 func (d *download) share(news entry, r *record) (first entry) {
 	for _, o := range slices.Backward(d.owners) {
-		first = d.t.memory.add(o, news)
+		first = d.t.remember(d, o, news)
 	}
 	if r != nil && d.t.cfg.Store != nil {
 		// The site has been asked, so the answer is worth keeping even if the callers have left.

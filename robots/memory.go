@@ -81,22 +81,29 @@ func (m *memory) get(o origin) entry {
 	return e
 }
 
-// add merges news into the origin's entry, and returns the result.
-func (m *memory) add(o origin, news entry) entry {
+// add merges news into the origin's entry, and returns the result. It also
+// returns the Crawl-delays of the origins that it has dropped to make room.
+func (m *memory) add(o origin, news entry) (e entry, lapsed map[origin]time.Duration) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	old, known := m.entries.Peek(o)
 	if known {
 		m.size -= sizeOf(o, old)
 	}
-	e := old.with(news)
+	e = old.with(news)
 	m.put(o, e)
 	m.size += sizeOf(o, e)
 	for m.size > m.limit && m.entries.Len() > 1 {
 		oldest, dropped, _ := m.entries.RemoveOldest()
 		m.size -= sizeOf(oldest, dropped)
+		if delay := dropped.rules.delay(); delay > 0 {
+			if lapsed == nil {
+				lapsed = map[origin]time.Duration{}
+			}
+			lapsed[oldest] = delay
+		}
 	}
-	return e
+	return e, lapsed
 }
 
 // markTold records that OnCrawlDelay has heard of e, unless news has come since.

@@ -170,7 +170,7 @@ func (t *Transport) lookUp(ctx context.Context, o origin, since time.Time) (entr
 			return e, true
 		}
 		if r, ok := t.read(ctx, slot, o); ok && (slot == failureSlot || r.at.After(e.loadedAt())) {
-			e = t.memory.add(o, r.entry(t.cfg.Token))
+			e = t.remember(ctx, o, r.entry(t.cfg.Token))
 		}
 	}
 	return e, t.answers(e, since, time.Now())

@@ -159,4 +159,17 @@ func (t *Transport) load(ctx context.Context, o origin, since time.Time, userAge
 	return e, nil
 }
 
+// remember merges news into memory, and returns the origin's entry. The
+// Crawl-delay of a file that is dropped for good ends now, as if its TTL had: the
+// gap that is owed still holds, and the gate need not keep a record for a day.
+func (t *Transport) remember(ctx context.Context, o origin, news entry) entry {
+	e, lapsed := t.memory.add(o, news)
+	if t.cfg.Store == nil && t.cfg.OnCrawlDelay != nil {
+		for dropped, delay := range lapsed {
+			_ = t.cfg.OnCrawlDelay(ctx, dropped.url(""), delay, time.Now()) // or else it holds as long as it was to
+		}
+	}
+	return e
+}
+
 func (t *Transport) mustTell(e entry) bool { return e.untold && t.cfg.OnCrawlDelay != nil }
