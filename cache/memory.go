@@ -26,7 +26,7 @@ type Memory struct {
 }
 
 // NewMemory returns an empty store that holds at most maxBytes, its own
-// bookkeeping included. If maxBytes is not positive, it holds 64 MiB.
+// bookkeeping included. If maxBytes is not positive, it holds 32 MiB.
 func NewMemory(maxBytes int64) *Memory {
 	if maxBytes <= 0 {
 		maxBytes = defaultMemoryBytes
