@@ -27,6 +27,7 @@ var commands = []command{
 	{"million", "memory and CPU over a million hosts", million},
 	{"waiters", "100,000 callers waiting at once", waiters},
 	{"soak", "ten minutes of good, slow, broken and endless sites", soak},
+	{"parts", "what the table leaves out, on small and on larger inputs", timeParts},
 	{"serve", "", serve},
 	{"trial", "", trial},
 }
