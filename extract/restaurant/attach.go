@@ -11,7 +11,7 @@ import (
 // that it speaks of. marked is the one place in the page's markup, if any.
 func (s *survey) attach(p *page, marked *place) {
 	l := layout{page: p, survey: s, subject: marked}
-	l.anchors = slices.DeleteFunc(slices.Clone(p.addresses), func(a *addressFind) bool { return a.place == nil && a.role < otherDoor })
+	l.anchors = slices.DeleteFunc(slices.Clone(p.addresses), func(a *addressFind) bool { return a.place == nil && a.role < doubtfulDoor })
 	if h1 := slices.IndexFunc(p.lines, func(l extract.Block) bool { return l.Heading == 1 }); p != s.pages[0] && marked == nil {
 		l.subject = l.namedIn(head(p.line(h1), reach), head(p.url.Path, reach), head(p.doc.Title(), reach))
 	}
@@ -67,7 +67,15 @@ func (l layout) owner(s spot, peers []spot) (*place, int) {
 	a, sure := l.anchor(s, peers)
 	near := a != nil && s.first-a.last <= nearLines && a.first-s.last <= nearLines
 	if near && a.place == nil {
-		return nil, 0
+		// Past the stranger's own element and value, the page speaks for the restaurant again.
+		served := slices.ContainsFunc(peers, func(o spot) bool { return o.from > a.from && o.first < s.first })
+		box := l.lines[a.first].Element.Parent
+		// So it does above the stranger's heading.
+		above := s.last < a.first && slices.ContainsFunc(l.lines[s.last+1:a.first], func(b extract.Block) bool { return b.Heading > 0 })
+		if !above && (!served || box == nil || l.holds(box, s.first)) {
+			return nil, 0
+		}
+		near = false
 	}
 	if len(l.survey.places) == 1 {
 		return l.survey.places[0], points(near, 4)

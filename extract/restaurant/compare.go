@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/width"
+
 	"github.com/politefetch/politefetch/internal/address"
 	"github.com/politefetch/politefetch/internal/phone"
 )
@@ -78,7 +80,7 @@ func Compare(l Listing, r *Restaurant) Comparison {
 	if r == nil {
 		r = &Restaurant{}
 	}
-	l = l.split()
+	l = l.tidy().split()
 	c := Comparison{Location: l.closest(r.Locations)}
 	var at Location
 	if c.Location >= 0 {
@@ -101,6 +103,17 @@ func Compare(l Listing, r *Restaurant) Comparison {
 		street.Verdict, street.Found, street.Source = Different, strings.Join(streets, "; "), r.Locations[0].Sources["street"]
 	}
 	return c
+}
+
+// tidy undoes what typing does to a listing: wide letters, a state in the city's field.
+func (l Listing) tidy() Listing {
+	for _, field := range []*string{&l.Name, &l.Street, &l.City, &l.Region, &l.PostalCode, &l.Phone} {
+		*field = width.Fold.String(*field)
+	}
+	if city, state, ok := strings.Cut(l.City, ","); ok && address.Region(state) != "" {
+		l.City, l.Region = city, cmp.Or(l.Region, strings.TrimSpace(state))
+	}
+	return l
 }
 
 // split takes apart an address that is all in Street.
@@ -173,9 +186,20 @@ func judgeHours(listed Hours, at Location) Finding {
 	return f
 }
 
+var spellings = map[string]string{
+	"grille": "grill", "caffe": "cafe", "barbecue": "bbq", "barbeque": "bbq", "saint": "st", "street": "st", "brothers": "bros",
+}
+
 // sameName lets one name add to the other what kind of place it is, or where.
 func sameName(a, b string, at Location) bool {
-	long, short := nameWords(a), nameWords(b)
+	spelled := func(name string) []string {
+		ws := slices.DeleteFunc(nameWords(name), func(w string) bool { return w == "n" })
+		for i, w := range ws {
+			ws[i] = cmp.Or(spellings[w], w)
+		}
+		return ws
+	}
+	long, short := spelled(a), spelled(b)
 	if strings.Join(long, "") == strings.Join(short, "") {
 		return true
 	}
@@ -197,4 +221,9 @@ func sameZIP(a, b string) bool {
 	return address.SameZIP(cmp.Or(postalCode(a), a), cmp.Or(postalCode(b), b))
 }
 
-func samePhone(a, b string) bool { return cmp.Or(phone.Parse(a), a) == cmp.Or(phone.Parse(b), b) }
+// samePhone lets a listing give several numbers.
+func samePhone(listed, found string) bool {
+	found = cmp.Or(phone.Parse(found), found)
+	return cmp.Or(phone.Parse(listed), listed) == found ||
+		slices.ContainsFunc(phone.Find(listed), func(m phone.Match) bool { return m.Number == found })
+}

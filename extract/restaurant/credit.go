@@ -8,11 +8,14 @@ import (
 var (
 	// craftWords make a credit of a "by" that follows soon after.
 	craftWords = newLexicon(`design designed developed development website site web webpage built created powered hosted hosting maintained managed
-		made_with crafted_with marketing seo photography photos branding diseno disenado disenada sitio pagina creado creada desarrollado desarrollo mantenido`)
+		made_with crafted_with marketing seo photography photos branding diseno disenado disenada sitio pagina hecho_con hecho elaborado realizado creado creada desarrollado desarrollo mantenido`)
 	creditWords = newLexicon(`web_design website_design web_designer webmaster web_development web_developer web_studio design_studio
-		digital_agency web_services site_design site_credit site_credits website_credits diseno_web desarrollo_web`)
+		digital_agency web_services site_design site_credit site_credits website_credits diseno_web desarrollo_web diseno_y site_from website_from
+		design_and_development design_development design_and_hosting`)
 	// agencyWords suggest a credit where nothing says so outright.
 	agencyWords = newLexicon("website studios agency creative interactive digital graphics hosting designs")
+	// agencyEnds are the last words of the names of those who make sites.
+	agencyEnds = newLexicon("studio studios agency creative interactive digital graphics design designs media web labs marketing")
 	// makerWords are said by the site's maker, wherever on the line.
 	makerWords = newLexicon("like_this_site like_this_website designed_this built_this made_this need_a_website")
 )
@@ -26,6 +29,11 @@ func isCredit(ws []string) bool {
 	}
 	studio := slices.ContainsFunc(ws, func(w string) bool { return w == "studio" || w == "estudio" || w == "agency" || w == "agencia" })
 	return creditWords.in(ws) || studio && craftWords.in(ws)
+}
+
+// isAgency reports whether a name is like "Cactus Media".
+func isAgency(name []string) bool {
+	return len(name) >= 2 && agencyEnds.entries[name[len(name)-1]] && !slices.Contains(name, "social")
 }
 
 // creditOnLine reports whether a value follows "Site by ..." on its line.

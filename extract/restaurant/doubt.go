@@ -13,12 +13,14 @@ var (
 	foodWords = newLexicon(eateries, `menu menus reservations takeout take_out carryout catering chef brunch lunch dinner breakfast appetizers entrees
 		desserts cocktails wine wines beer beers happy_hour dishes sandwiches salads steak steaks oysters pasta noodles pastries espresso tea
 		dine patio burger taco wings soup soups ribs pancakes bread chocolate ice_cream drinks eat meal meals flavors tapas curry pho
-		drink margaritas whiskey spirits draft chicken fries cakes donuts bagels gelato juice smoothies dumplings burritos subs lobster`)
+		drink margaritas whiskey spirits draft chicken fries cakes donuts bagels gelato juice smoothies dumplings burritos subs lobster
+		omakase seatings tasting_menu small_plates scones kebab kebabs gyros falafel shawarma dim_sum boba mariscos antojitos desayuno almuerzo`)
 	vendorWords = newLexicon(`a_demo free_demo get_demo book_demo request_demo free_trial pricing software saas api integrations case_studies
 		point_of_sale pos platform developers documentation changelog our_clients webinars whitepaper solutions`)
 	otherTrades = newLexicon(`dentist dental orthodontics attorney attorneys law_firm lawyer plumbing plumber hvac roofing insurance realtor
 		real_estate realty mortgage clinic patients physician chiropractic veterinary salon barbershop auto_repair dealership church worship
-		ministries university admissions elementary library fitness accounting equipment supplies consulting contractor pharmacy hardware`)
+		ministries university admissions elementary library fitness accounting equipment supplies consulting contractor pharmacy hardware
+		supply a_quote free_estimate free_estimates remodeling showroom cabinets haircuts stylist stylists manicure an_appointment bookstore books florist jewelry`)
 	roundUp    = regexp.MustCompile(`(?i)^(?:the )?(?:\d+ (?:best|top|essential)|top \d+|best \d+) `)
 	menuWords  = newLexicon("menu menus reservations reserve")
 	pressWords = newLexicon("advertise advertising editorial newsroom obituaries subscriber_services forums add_your_business claim_your_business write_a_review recipes")
@@ -49,7 +51,10 @@ func (s *survey) weigh(r *Restaurant) evidence {
 	})
 	home := s.pages[0]
 	title := words(head(home.doc.Title(), 3*reach) + " " + r.Name)
-	e.named, e.otherTitle = foodNouns.in(title), otherTrades.in(title)
+	// A name's last word says what the place is: a Church Street Cafe is no church.
+	name := words(r.Name)
+	e.named = foodNouns.in(title)
+	e.otherTitle = otherTrades.in(title) && !foodNouns.in(name[max(0, len(name)-1):])
 	about := slices.Concat(title, words(head(r.Description, 400)))
 	foodWords.collect(about, e.food)
 	vendorWords.collect(about, e.vendor)
@@ -83,6 +88,15 @@ func (s *survey) weigh(r *Restaurant) evidence {
 			otherTrades.collect(ws[:min(len(ws), 40)], e.trade)
 		}
 	}
+	if !e.otherTitle {
+		own := name
+		for _, l := range r.Locations[:min(len(r.Locations), maxNamed)] {
+			own = append(own, words(l.Street+" "+l.City)...)
+		}
+		for _, w := range own {
+			delete(e.trade, w)
+		}
+	}
 	delete(e.food, "menu") // every site has one, to find its way by
 	return e
 }
@@ -112,10 +126,10 @@ func (s *survey) doubt(r *Restaurant) string {
 	weight := len(e.food) + points(e.named || e.markedEatery, 2) + points(e.offers, 3) + points(e.menuLink, 1) - 2*len(e.trade)
 	unopposed := len(e.vendor)+len(e.press) == 0
 	switch {
-	case e.otherTitle && len(e.food) < 6:
-	case e.address && (e.hours && weight >= 0 && !e.officeHours || e.phone && weight >= 1 || weight >= 2),
-		len(r.Locations) > 0 && weight >= 3 && (unopposed || e.hours),
-		r.Name != "" && unopposed && (weight >= 5 && (e.offers || e.menuLink) || e.markedEatery && len(home.text) < 8000):
+	case (e.otherTitle || len(e.trade) >= 2 && !e.offers) && len(e.food) < 6 && (!e.menuLink || len(e.food) < 2 || len(e.trade) > 1):
+	case e.address && (e.hours && weight >= 0 && !e.officeHours || (e.phone || e.hours && unopposed) && weight >= 1 || weight >= 2),
+		len(r.Locations) > 0 && (weight >= 3 && e.hours || weight >= 2 && unopposed),
+		r.Name != "" && unopposed && (weight >= 3 && (e.offers || e.menuLink) || e.markedEatery && len(home.text) < 8000):
 		return ""
 	case len(r.Locations) == 0:
 		return "it gives no address, phone or hours"

@@ -76,9 +76,12 @@ func specifiedDays(spec extract.Node) []int {
 }
 
 func date(n extract.Node) (time.Time, bool) {
-	for _, layout := range []string{time.DateOnly, "2006-1-2", "1/2/2006"} {
-		if t, err := time.Parse(layout, head(n.Raw(), len(time.DateOnly))); err == nil {
-			return t, true
+	text := head(textOf(n), reach)
+	for _, layout := range []string{time.DateOnly, "2006-1-2", "2006/1/2", "20060102", "1/2/2006", "January 2, 2006", "Jan 2, 2006", "2006-01", "2006"} {
+		for _, text := range []string{text, head(text, len(time.DateOnly))} {
+			if t, err := time.Parse(layout, text); err == nil {
+				return t, true
+			}
 		}
 	}
 	return time.Time{}, false

@@ -39,6 +39,7 @@ type candidate struct {
 	words   []string // without fillers
 	by      [witnesses]bool
 	generic bool // "Thai Kitchen" is a name only if more than titles say so
+	leads   bool // it opens a title, which settles a tie
 	weight  int  // of the witness whose spelling is kept
 }
 
@@ -145,10 +146,12 @@ func (b *ballot) add(text string, w witness, source Source) {
 	if text == "" || len(text) > 3*reach {
 		return
 	}
-	for _, part := range separators.Split(text, 6) {
+	for i, part := range separators.Split(text, 6) {
 		part = strings.TrimSpace(trailer.ReplaceAllString(greeting.ReplaceAllString(part, ""), ""))
 		part = b.withoutTown(part)
-		b.vote(part, w, source)
+		if c := b.vote(part, w, source); c != nil && i == 0 && w == byTitle {
+			c.leads = true
+		}
 		// "Juniper Table, a wood-fired kitchen", "Juniper Table in Austin"
 		for _, joint := range []string{", ", " in ", " is ", ". "} {
 			if first, _, ok := strings.Cut(part, joint); ok && len(first) > 3 && !genericWords.covers(words(first)) {
@@ -191,18 +194,19 @@ func (b *ballot) hearDomain(p *page) {
 	}
 }
 
-func (b *ballot) vote(text string, w witness, source Source) {
+// vote returns the candidate that the text spells, or nil if it can be no name.
+func (b *ballot) vote(text string, w witness, source Source) *candidate {
 	all := words(text)
 	ws := nameWords(text)
 	generic := b.isGeneric(all) && !b.isDomain(ws)
 	if len(ws) == 0 || len(all) > 8 || generic && (!foodNouns.in(all) || len(ws) < 2) || isHostName(text) || draftSite.MatchString(text) {
-		return
+		return nil
 	}
 	key := strings.Join(ws, "")
 	i := slices.IndexFunc(b.candidates, func(c *candidate) bool { return strings.Join(c.words, "") == key })
 	if i < 0 {
 		if len(b.candidates) == maxCandidates {
-			return
+			return nil
 		}
 		i, b.candidates = len(b.candidates), append(b.candidates, &candidate{words: ws, generic: generic})
 	}
@@ -212,6 +216,7 @@ func (b *ballot) vote(text string, w witness, source Source) {
 	if weight := votes[w] + points(strings.ContainsFunc(text, unicode.IsLower) && strings.ContainsFunc(text, unicode.IsUpper), 20); weight > c.weight {
 		c.text, c.source, c.weight = text, source, weight
 	}
+	return c
 }
 
 // isGeneric reports whether the words say only what kind of place or page it is, and where.
@@ -263,10 +268,14 @@ func (b *ballot) score(c *candidate) int {
 		score += 24
 	case len(key) >= 4 && strings.Contains(b.domain, key), len(b.domain) >= 4 && strings.HasPrefix(key, b.domain):
 		score += 20
-	case slices.ContainsFunc(c.words, func(w string) bool { return len(w) >= 4 && !genericWords.entries[w] && strings.Contains(b.domain, w) }):
+	case echoes(b.domain, c.words):
 		score += 12
+	case c.by == [witnesses]bool{byAddress: true} && !foodNouns.in(words(c.text)):
+		return 0 // any line may stand above an address
 	}
 	all := words(c.text)
 	inTown := slices.ContainsFunc(b.towns, func(town []string) bool { return hasPhrase(all, town) })
-	return max(1, score-points(sloganWords.in(all), 14)-points(inTown, 6)-points(strings.Contains(c.text, ","), 6)-4*max(0, len(all)-5))
+	slogan := sloganWords.in(all) || c.text != strings.ToLower(c.text) && !isCapitalised(c.text) && len(all) > 2
+	score -= points(ownerWords.in(all) && !c.by[byTitle], 16) - points(c.leads, 1)
+	return max(1, score-points(slogan, 14)-points(inTown, 6)-points(strings.Contains(c.text, ","), 6)-4*max(0, len(all)-5))
 }

@@ -24,9 +24,11 @@ var (
 	// genericWords alone make a slogan or a page's name, not a restaurant's.
 	genericWords = newLexicon(cuisines, eateries, pageNames, `the a an and in of at on near to for me best finest favorite premier top authentic fresh fine
 		casual modern local family owned traditional classic great good delicious award winning breakfast brunch lunch dinner drinks
-		cocktails wine beer craft takeout take out delivery downtown usa de y en`)
-	foodNouns   = newLexicon(eateries)
+		cocktails wine beer craft live music handmade homemade pasta steaks sandwiches wings spirits wood fired neighborhood spot comfort takeout take out delivery downtown usa de y en`)
+	foodNouns = newLexicon(eateries, `oyster_house crab_house steak_house ale_house alehouse chophouse brewpub buffet bakehouse bakeshop patisserie
+		panaderia roasters dinette luncheonette delicatessen tea_room supper_club tap_house taphouse cucina creperie gelateria rotisserie`)
 	nameFillers = newLexicon("the and restaurant restaurants llc inc co")
+	ownerWords  = newLexicon("hospitality group holdings enterprises concepts management")
 	sloganWords = newLexicon("best near serving authentic voted located is are we your you our enjoy experience discover since in")
 
 	separators = regexp.MustCompile(`\s*[|•·»«›—~]+\s*|(?:^|\s+)(?:[-–/>*]+|:{2,})(?:\s+|$)|:\s+|\s*[()]\s*`)
@@ -50,6 +52,11 @@ func (p *page) domain() string {
 	return strings.Join(words(strings.Join(labels[:len(labels)-1], "")), "")
 }
 
+// echoes reports whether a domain holds one of the telling words.
+func echoes(domain string, ws []string) bool {
+	return slices.ContainsFunc(ws, func(w string) bool { return len(w) >= 4 && !genericWords.entries[w] && strings.Contains(domain, w) })
+}
+
 // owner returns the name in a copyright notice, which stands after the sign or else before it.
 func owner(line string) string {
 	at := 0
@@ -65,21 +72,37 @@ func owner(line string) string {
 }
 
 // logo returns the description of the first image that calls itself a logo.
-func (p *page) logo() string {
+// Failing that, it is the page's first image if that leads home, names an eatery or echoes the domain.
+func (p *page) logo() (text string) {
 	images := 0
 	for e := range p.doc.Root().Descendants() {
 		if e.Tag != "img" {
 			continue
 		}
-		if alt := e.Attr("alt"); alt != "" && !strings.Contains(head(alt, 200), ".png") && !strings.Contains(head(alt, 200), ".jpg") &&
-			strings.Contains(strings.ToLower(head(alt+" "+e.Attr("class")+" "+e.Parent.Attr("class")+" "+e.Attr("src"), 1000)), "logo") {
+		alt := e.Attr("alt")
+		switch ws := words(head(alt, reach)); {
+		case len(ws) == 0 || len(alt) > 3*reach || notLogos.in(ws):
+		case strings.Contains(strings.ToLower(head(alt+" "+e.Attr("class")+" "+e.Parent.Attr("class")+" "+e.Attr("src"), 1000)), "logo"):
 			return alt
+		case images == 0 && (slices.Contains(homeLinks, e.Parent.Attr("href")) || len(ws) <= 5 && isCapitalised(alt) && (foodNouns.in(ws) || echoes(p.domain(), ws))):
+			text = alt
 		}
 		if images++; images == 8 {
 			break
 		}
 	}
-	return ""
+	return text
+}
+
+var (
+	homeLinks = []string{"/", "./", "index.html", "index.htm", "index.php", "/index.html"}
+	// notLogos are in the name of a file, or in a badge of somebody else's.
+	notLogos = newLexicon("png jpg jpeg gif facebook instagram twitter yelp tripadvisor doordash grubhub ubereats uber_eats opentable")
+)
+
+// isCapitalised reports whether no word of four letters or more is in lower case, as in a name and not in a sentence.
+func isCapitalised(text string) bool {
+	return !slices.ContainsFunc(strings.Fields(text), func(w string) bool { return len(w) >= 4 && w[0] >= 'a' && w[0] <= 'z' })
 }
 
 func isHostName(text string) bool {

@@ -39,10 +39,11 @@ func newPage(doc *extract.Document) *page {
 			break
 		}
 	}
-	if slices.ContainsFunc(p.lines, isStruck) {
-		p.lines = slices.DeleteFunc(slices.Clone(p.lines), isStruck)
+	unread := func(l extract.Block) bool { return isStruck(l) || isPartLabel(l.Text) }
+	if slices.ContainsFunc(p.lines, unread) {
+		p.lines = slices.DeleteFunc(slices.Clone(p.lines), unread)
 	}
-	p.lines = abridge(p.lines)
+	p.lines = unfoldTables(abridge(p.lines))
 	size := 0
 	p.start = make([]int, len(p.lines))
 	for i, l := range p.lines {

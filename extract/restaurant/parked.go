@@ -16,6 +16,10 @@ var (
 		is_available be_yours en_venta`)
 )
 
+// tradeInNames are the words of those who sell domains. No one of them is enough.
+var tradeInNames = newLexicon(`domain domains dominio for_sale an_offer make_offer lease_to_own escrow broker brokers bid bids be_yours premium_name
+	recently_registered registrar registration whois renew expired web_address buy_now asking_price`)
+
 // maxParked is more text than a parked domain's page has.
 const maxParked = 8000
 
@@ -25,23 +29,24 @@ func (p *page) isParked() bool {
 		return false
 	}
 	host := strings.TrimPrefix(strings.ToLower(p.url.Hostname()), "www.")
-	var domain, sale bool
+	signs, aboutName := map[string]bool{}, false
 	for line := range strings.Lines(strings.ToLower(head(p.doc.Title(), 3*reach) + "\n" + p.text)) {
-		ownName := host != "" && strings.Contains(line, host) && !strings.Contains(line, "@"+host)
-		if !ownName && !slices.ContainsFunc([]string{"domain", "dominio", "parked", "expired", "suspended", "related searches", "for sale", " offer"}, func(w string) bool {
-			return strings.Contains(line, w)
-		}) {
+		ws := words(line)
+		if slices.Contains(ws, "gift") {
 			continue
 		}
-		ws := words(line)
-		// "Gift cards are available to buy at ours.example" names the site, but does not start with it.
-		ownName = ownName && (strings.Index(line, host) < 24 || slices.Contains(ws, "expired"))
+		// "Order at ours.example" names the site, but does not start with it.
+		at := strings.Index(line, host)
+		ownName := host != "" && at >= 0 && !strings.Contains(line, "@"+host) && (at < 24 || slices.Contains(ws, "expired"))
 		named := slices.Contains(ws, "domain") || slices.Contains(ws, "dominio")
-		if parkedWords.in(ws) || (ownName || named) && saleWords.in(ws) && !foodWords.in(ws[:min(2, len(ws))]) && !slices.Contains(ws, "gift") {
+		if parkedWords.in(ws) || (ownName || named) && saleWords.in(ws) && !foodWords.in(ws[:min(2, len(ws))]) {
 			return true
 		}
-		domain = domain || slices.Contains(ws, "domains") || named && !strings.ContainsAny(line, "0123456789")
-		sale = sale || hasPhrase(ws, []string{"an", "offer"}) || hasPhrase(ws, []string{"for", "sale"}) && !slices.Contains(ws, "gift")
+		if !named || !hasStreet(line) { // not "12 Domain Dr"
+			tradeInNames.collect(ws, signs)
+		}
+		aboutName = aboutName || ownName && !strings.Contains(line, "©")
 	}
-	return domain && sale
+	aboutName = aboutName || signs["domain"] || signs["domains"] || signs["dominio"] || signs["web address"]
+	return aboutName && len(signs) >= 2 || signs["recently registered"] || signs["premium name"]
 }

@@ -3,6 +3,7 @@ package restaurant
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/politefetch/politefetch/internal/address"
 	"github.com/politefetch/politefetch/internal/hours"
@@ -78,6 +79,8 @@ func (pl *place) is(a address.Address, street address.Street) bool {
 	return slices.ContainsFunc(pl.streets, func(s address.Street) bool {
 		s.Unit = ""
 		alike := s.Number != "" && (sameZIP || !zips) && head(s.Name, 2) == head(street.Name, 2)
+		// Two locations of one restaurant hardly ever share a long house number.
+		alike = alike || len(s.Number) >= 3 && !strings.HasSuffix(s.Number, "000") && s.Number != "100" && (sameZIP || a.City == "" || known.City == "")
 		return s.Same(street) || s.Number == street.Number && (alike || sameZIP && (s.Name == "" || len(s.Name) <= 3 || len(street.Name) <= 3))
 	})
 }
@@ -138,8 +141,9 @@ func (s *survey) findPlaces() {
 	none := len(s.places) == 0
 	for _, p := range s.pages {
 		for _, f := range p.addresses {
-			if f.role == sideDoor || f.role == otherDoor {
-				if index.find(f.Address, address.ParseStreet(f.Street)) != nil || none && len(s.places) == 0 && len(p.addresses) == 1 {
+			if f.role != ownDoor && f.role != strangersDoor {
+				only := none && (f.role == doubtfulDoor || len(p.addresses) == 1)
+				if index.find(f.Address, address.ParseStreet(f.Street)) != nil || only && len(s.places) == 0 {
 					s.show(index, p, f)
 				}
 			}

@@ -106,14 +106,27 @@ func pageKey(u *url.URL) string {
 	if base := path.Base(p); strings.TrimSuffix(base, path.Ext(base)) == "index" {
 		p = path.Dir(p)
 	}
-	return strings.Trim(p, "/") + "?" + u.RawQuery
+	query := u.Query()
+	for name := range query {
+		if strings.HasPrefix(name, "utm_") || name == "ref" || name == "source" {
+			delete(query, name)
+		}
+	}
+	return strings.Trim(p, "/") + "?" + query.Encode()
 }
 
 var pageExtensions = []string{"", ".html", ".htm", ".shtml", ".xhtml", ".php", ".asp", ".aspx", ".jsp", ".cfm"}
 
 // isPage reports whether a path ends in no extension, or in a page's.
 func isPage(u *url.URL) bool {
-	return slices.Contains(pageExtensions, strings.ToLower(path.Ext(u.Path)))
+	ext := strings.ToLower(path.Ext(u.Path))
+	return slices.Contains(pageExtensions, ext) || strings.HasPrefix(ext, ".-") // "/st.-louis"
+}
+
+// asksForFile reports whether a query is like "file=map.pdf" or "format=ical".
+func asksForFile(u *url.URL) bool {
+	ws := words(u.RawQuery)
+	return slices.ContainsFunc(ws[min(1, len(ws)):], func(w string) bool { return w == "ical" || w == "vcard" || slices.Contains(fileExtensions, w) })
 }
 
 // isDownload reports whether a path ends in the extension of a well-known kind of file.
@@ -133,7 +146,8 @@ var (
 	offLimits     = newLexicon(`login log_in signin sign_in logout signup sign_up register account admin wp cart checkout order ordering reserve
 		reservation reservations book menu menus gift giftcards careers career jobs job employment apply blog news press events event catering
 		private parties privacy terms accessibility search send submit download downloads feed tag category product products franchise
-		newsletter subscribe rewards loyalty gallery happy specials cdn feedback share`)
+		newsletter subscribe rewards loyalty gallery happy holiday after_hours specials cdn feedback share`)
+	otherHours = newLexicon("happy holiday after_hours")
 	otherPages = newLexicon(pageNames, "more learn read all back team shop store photos reviews faqs drinks food wine")
 )
 
@@ -141,19 +155,20 @@ func (pl *Plan) leads(doc *extract.Document) []lead {
 	var leads []lead
 	for _, l := range linksOf(doc) {
 		u, err := url.Parse(l.URL)
-		if err != nil || len(l.URL) > 2048 || !pl.onSite(u) || !isPage(u) || l.Element.HasAttr("download") {
+		if err != nil || len(l.URL) > 2048 || !pl.onSite(u) || !isPage(u) || asksForFile(u) || l.Element.HasAttr("download") {
 			continue
 		}
 		u.Fragment, u.RawFragment = "", ""
 		ld := lead{url: u, label: words(head(l.Text, reach)), element: l.Element}
-		for part := range strings.SplitSeq(strings.TrimSuffix(u.Path, path.Ext(u.Path)), "/") {
+		route := strings.ReplaceAll(u.Path, ".-", "-")
+		for part := range strings.SplitSeq(strings.TrimSuffix(route, path.Ext(route)), "/") {
 			if ws := words(part); len(ws) > 0 && part != "index" {
 				ld.parts = append(ld.parts, ws)
 			}
 		}
 		// "Hours & Menu" is about hours, but "Happy hours" and /locations/search are not.
 		wanted := func(ws []string) bool {
-			return (contactWords.in(ws) || locationsWords.in(ws)) && !slices.Contains(ws, "happy") && len(ws) <= 4 && !offLimits.in(ws[:1])
+			return (contactWords.in(ws) || locationsWords.in(ws)) && !otherHours.in(ws) && len(ws) <= 4 && !offLimits.in(ws[:1])
 		}
 		barred := func(ws []string) bool { return offLimits.in(ws) && !wanted(ws) }
 		if slices.ContainsFunc(ld.parts, barred) || len(ld.label) <= 4 && barred(ld.label) || offLimits.in(words(u.RawQuery)) {
@@ -181,16 +196,17 @@ func contactScore(l lead) int {
 }
 
 func locationsScore(l lead) int {
-	if l.inBranchFolder() || contactScore(l) > 3 && !locationsWords.in(l.label) {
+	if l.inBranchFolder() || namesBranch(l.label) && len(l.slug()) > 0 && !otherPages.covers(l.slug()) || contactScore(l) > 3 && !locationsWords.in(l.label) {
 		return 0
 	}
 	score := 0
 	for _, ws := range [][]string{l.label, l.slug()} {
-		if len(ws) <= 5 && locationsWords.in(ws) {
+		// "Visit us" leads to the address, but "Visit Napa" does not.
+		if len(ws) <= 5 && locationsWords.in(ws) && (ws[0] != "visit" || captions.covers(ws) || len(l.slug()) == 1) {
 			score += 2 + points(slices.Contains(ws, "locations"), 2) + points(slices.Contains(ws, "location"), 1)
 		}
 	}
-	if slices.Contains(l.label, "address") && len(l.label) <= 4 {
+	if label := strings.Join(l.label, " "); label == "map" || label == "restaurants" || slices.Contains(l.label, "address") && len(l.label) <= 4 {
 		score++
 	}
 	return score
@@ -199,7 +215,7 @@ func locationsScore(l lead) int {
 // inBranchFolder reports whether the path is like /locations/lakeside.
 func (l lead) inBranchFolder() bool {
 	n := len(l.parts)
-	return n >= 2 && !otherPages.covers(l.slug()) && slices.ContainsFunc(l.parts[:n-1], func(ws []string) bool {
+	return n >= 2 && !otherPages.covers(l.slug()) && !slices.Equal(l.parts[n-2], []string{"page"}) && slices.ContainsFunc(l.parts[:n-1], func(ws []string) bool {
 		return branchFolders.covers(ws) && ws[len(ws)-1] != "our" && ws[0] != "store"
 	})
 }

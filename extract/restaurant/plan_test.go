@@ -47,6 +47,9 @@ func TestV3_PlanChoosesContactAndLocations(t *testing.T) {
 			"/locations /lakeside /depot"},
 		"inside a branch": {map[string]string{"/": link("/locations/depot/menu", "Food") + link("/locations/depot/order", "") + link("/locations/search?zip=1", "Find") + link("/locations/depot", "")},
 			"/locations/depot"},
+		"tracked twice":      {map[string]string{"/": link("/locations/a", "A") + link("/locations/a/?utm_source=nav", "A") + link("/locations/page/2", "2")}, "/locations/a"},
+		"a dot in the path":  {map[string]string{"/": link("/locations/st.-louis", "St. Louis")}, "/locations/st.-louis"},
+		"named locations":    {map[string]string{"/": link("/a1", "Depot Location") + link("/b1", "Lakeside Location") + link("/map.html", "Map")}, "/map.html /a1 /b1"},
 		"bare host and http": {map[string]string{"/": link("http://site.example/contact", "Contact")}, "/http://site.example/contact"},
 	} {
 		if got := visit(c.site); got != c.want {
@@ -61,6 +64,7 @@ func TestV3_V6_V7_PlanChoosesNothingElse(t *testing.T) {
 		link("https://other.example/contact", "Contact") + link("https://order.site.example/locations", "Locations") + link("https://www.site.example:8443/contact", "Contact") +
 		link("https://user:pw@www.site.example/contact", "Contact") + link("mailto:a@site.example", "Contact") + link("#contact", "Contact") + link("/index.html#locations", "Locations") +
 		link("/login?next=/contact", "Contact") + link("/order/locations", "Locations") + link("/locations/depot", "Order online") + link("/happy-hours", "Happy Hours") +
+		link("/get.php?file=map.pdf", "Directions") + link("/holiday-hours", "Holiday Hours") + link("/napa-this-fall", "Visit Napa") +
 		link("/blog/our-new-location", "Our new location") + link("/careers", "Careers") + link("/store/hot-sauce", "Hot sauce")
 	if got := visit(map[string]string{"/": html}); got != "" {
 		t.Errorf("chose %q, want nothing", got)

@@ -145,6 +145,9 @@ func TestOtherSitesAreNoData(t *testing.T) {
 		"parked":       `<title>site.example</title><p>This web page is parked, courtesy of Namecrate.</p><a href="/r">Pizza delivery</a>` + office,
 		"lapsed":       `<title>Juniper Grill</title><p>The registration of site.example expired on May 1. Renew it now.</p>` + office,
 		"available":    `<title>Juniper Grill</title><h1>Site.example is available!</h1><p>Own this premium name for $88 a month.</p>` + office,
+		"at auction":   `<title>Juniper Grill</title><h1>site.example</h1><p>Place a bid.</p><p>Our brokers can help your pizza place.</p>` + office,
+		"just bought":  `<title>Juniper Grill</title><p>Recently registered with Namecrate.</p><p>Pizza, tacos</p>` + office,
+		"kitchens":     `<title>Oak Kitchen and Bath</title><a href="/q">Get a quote</a><a href="/s">Showroom</a><p>A bar for your patio.</p>` + office,
 		"stale markup": jsonLD(`"@type":"Restaurant","name":"Juniper Grill","telephone":"512-555-0123"`) + `<h1>Buy this domain</h1>`,
 		"vendor": `<title>Restaurant POS and online ordering software</title><a href="/pricing">Pricing</a><a href="/demo">Book a demo</a>
 			<p>For every pizza place, cafe and bar.</p>` + office,
@@ -174,6 +177,7 @@ func TestSparseRestaurantsAreKept(t *testing.T) {
 		"credit":           page(`<p>12 Main St, Austin, TX 78701</p><a href="https://v.example">Powered by Tab POS Software</a>`),
 		"sells things":     page(`<p>12 Main St, Austin, TX 78701</p><p>Gift cards are for sale at the bar. Buy now!</p>`),
 		"at the Domain":    page(`<p>12 Domain Dr, Austin, TX 78701</p><p>Gift cards are for sale at the bar. Open daily 11am-9pm.</p>`),
+		"on Church Street": `<title>Juniper Church Street Cafe</title><p>12 Church St, Austin, TX 78701</p><p>512-555-0123</p>`,
 		"with a blog":      jsonLD(`"@type":"NewsArticle"`) + page(`<a href="/recipes">Recipes</a><p>12 Main St, Austin, TX 78701</p>`),
 	} {
 		if r, err := restaurant.Extract(docs(html)...); err != nil || !strings.HasPrefix(r.Name, "Juniper") {

@@ -1,6 +1,7 @@
 package restaurant
 
 import (
+	"regexp"
 	"slices"
 	"sort"
 	"strings"
@@ -28,6 +29,8 @@ const (
 	ownDoor role = iota
 	// These stand among the restaurant's own details: for mail, for parking.
 	sideDoor
+	// These only look like somebody else's: they are the restaurant's if it gives no other.
+	doubtfulDoor
 	// These bring their own phone and hours: an office, a sister restaurant, perhaps the web designer.
 	otherDoor
 	// These are surely not the restaurant's, even if it gives no other.
@@ -40,7 +43,12 @@ var (
 	officeWords = newLexicon(`corporate headquarters hq head_office main_office home_office business_office office offices
 		administrative billing commissary warehouse franchise franchising oficina oficinas`)
 	awayWords = newLexicon(`formerly previously moved_from former_location old_location old_address used_to permanently_closed closed_permanently
-		now_closed coming_soon opening_soon sister_restaurant sister_restaurants our_sister our_friends proximamente`)
+		now_closed coming_soon opening_soon production_facility not_open_to closed_to_the sister_restaurant sister_restaurants our_sister our_friends proximamente`)
+	// otherSections head a part of a page that is about other people's places, or the restaurant's outings.
+	otherSections = newLexicon(`sister sisters our_friends partners suppliers purveyors our_farms our_farmers producers stockists retailers where_to_buy
+		where_to_stay where_to_park parking nearby hotels lodging accommodations attractions things_to_do farmers_market farmers_markets festivals
+		upcoming this_week pop_ups other_concepts our_concepts family_of_restaurants part_of_the production_facility`)
+	firmWords = newLexicon("inc llc corp corporation group holdings enterprises")
 	// hereWords take back what an earlier word on the line said.
 	hereWords = newLexicon("visit find_us moved_to now_at new_location new_address restaurant street_address physical dine box e_mail")
 	// captions stand above an address without naming the place.
@@ -100,9 +108,24 @@ func (p *page) roleAt(f *addressFind, lead string, limit int) role {
 	switch {
 	case isPlaceholder(f.Address) || p.creditOnLine(f.spot):
 		return strangersDoor
-	case p.creditAbove(f.spot, limit) || isCredit(words(lead)) || agencyWords.in(words(lastClause(lead))) || makerWords.in(words(head(p.line(f.first), 3*reach))):
+	case p.creditAbove(f.spot, limit) || isCredit(words(lead)) ||
+		agencyWords.in(words(lastClause(lead))) || makerWords.in(words(head(p.line(f.first), 3*reach))):
 		return otherDoor
 	}
+	// A firm's notice gives its seat, a day in the calendar an outing, and many a template 123 Main Street.
+	switch r := p.labelledRole(f, lead, limit); {
+	case r != ownDoor:
+		return r
+	case isDated(lead) || p.inOtherSection(f.first):
+		return otherDoor
+	case strings.Contains(lead, "©") && firmWords.in(words(lead)) || isAgency(words(f.title)) || isSample(f.Address):
+		return doubtfulDoor
+	}
+	return ownDoor
+}
+
+// labelledRole returns what the words beside an address call it.
+func (p *page) labelledRole(f *addressFind, lead string, limit int) role {
 	label := words(lastClause(lead))
 	if r, entry := roleOf(label); entry != "" {
 		return r
@@ -135,6 +158,44 @@ func (p *page) roleAt(f *addressFind, lead string, limit int) role {
 	return ownDoor
 }
 
+var dayOfYear = regexp.MustCompile(`(?i)\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\.? \d\d?(?:\b|st|nd|rd|th)`)
+
+// isDated reports whether a text gives a date and a time of day.
+func isDated(text string) bool { return mayHoldTime(text) && dayOfYear.MatchString(text) }
+
+// inOtherSection reports whether a line stands under a heading such as "Our
+// sister restaurants", directly or below a lesser heading that names one.
+func (p *page) inOtherSection(line int) bool {
+	level, lesser, footer := 7, line, p.footerOf(line)
+	for i := line - 1; i >= max(0, line-maxEntry) && level > 2; i-- {
+		l := p.lines[i]
+		if l.Heading == 0 && len(l.Text) <= shortLine && strings.HasSuffix(l.Text, ":") {
+			l.Heading = 6
+		}
+		if l.Heading < 2 || l.Heading >= level {
+			continue
+		}
+		if ws := words(head(l.Text, reach)); otherSections.in(ws) && !captions.in(slices.DeleteFunc(ws, isSmallWord)) && p.footerOf(i) == footer {
+			// The section ends with the element that its heading opens. On a flat page, only nearness tells.
+			box := l.Element.Parent
+			if box != nil && i > 0 && !box.Contains(p.lines[i-1].Element) && box.Contains(p.lines[min(i+1, line)].Element) {
+				return box.Contains(p.lines[line].Element)
+			}
+			return line-lesser <= 2 && (lesser < line || line-i <= 2)
+		}
+		if level == 7 {
+			if lesser = i; len(words(l.Text)) > 0 && captions.covers(words(l.Text)) {
+				return false // "Find us"
+			}
+		}
+		level = l.Heading
+	}
+	return false
+}
+
+// isSmallWord reports whether a word of a caption could be in any heading.
+func isSmallWord(w string) bool { return len(w) <= 3 || w == "visit" || w == "where" }
+
 func (p *page) startsNumber(line int) bool { return strings.IndexAny(p.line(line), "0123456789") == 0 }
 
 // titleAbove returns the words that may name the location whose address is at a spot.
@@ -162,11 +223,13 @@ func (p *page) titleAbove(s spot, lead string, limit int) (title string, line in
 // placeholderWords are those of the sample addresses that site builders and themes ship with.
 var placeholderWords = newLexicon(`anytown any_town anywhere any_city anycity your_city yourcity your_town your_street street_name city_name
 	some_city somewhere demo_street demo_st fake_st fake_street sample_street example_street example_st lorem ipsum terry_francois
-	terry_francine 21th`)
+	terry_francine 21th divi_st 459_broadway`)
+
+func isSample(a address.Address) bool { return hasPhrase(words(a.Street), []string{"123", "main"}) }
 
 func isPlaceholder(a address.Address) bool {
 	return placeholderWords.in(words(a.Street+" "+a.City)) || a.PostalCode == "00000" || strings.EqualFold(a.City, "city") ||
-		a.PostalCode == "12345" && !strings.EqualFold(a.City, "Schenectady")
+		isSample(a) && a.PostalCode == "10001" || a.PostalCode == "12345" && !strings.EqualFold(a.City, "Schenectady")
 }
 
 // completeTowns gives a street the town on the line below it, if the title

@@ -35,12 +35,18 @@ func mayHoldTime(line string) bool {
 			if rest != "" && (strings.IndexByte(":aApP-~tThH\xe2", rest[0]) >= 0 || strings.HasPrefix(rest, "/7") || rest == "in t" || rest == "de l") {
 				return true
 			}
-		case c|0x20 == 'n' && len(line)-i >= 4 && line[i+1]|0x20 == 'o' && strings.EqualFold(line[i:i+4], "noon"):
-			return true
+		case i == 0 || line[i-1] == ' ':
+			for _, w := range wordyTimes {
+				if c|0x20 == w[0] && len(line)-i >= len(w) && line[i+1]|0x20 == w[1] && strings.EqualFold(line[i:i+len(w)], w) {
+					return true
+				}
+			}
 		}
 	}
 	return false
 }
+
+var wordyTimes = [...]string{"noon", "mediod", "always open", "never close"}
 
 // A lineReader classifies lines, each only once.
 type lineReader struct {
@@ -120,6 +126,9 @@ func (r lineReader) runAround(i, floor int) (first, last int) {
 	return first, last
 }
 
+// jobWords head the hours of a shift.
+var jobWords = newLexicon("hiring careers jobs employment positions join_our_team help_wanted")
+
 // readRun reads the lines from first to last, and keeps them if they are the house's hours.
 func (p *page) readRun(r lineReader, first, last int) {
 	s := p.spotAt(p.start[first], p.start[last]+len(p.line(last)))
@@ -147,6 +156,9 @@ func (p *page) readRun(r lineReader, first, last int) {
 			break
 		}
 		if l.Aside && l.Chatter <= 8 && !f.Announced && (i == first-1 || p.lines[i].Heading > 0) && f.Week.Longest() <= 6*60 {
+			return
+		}
+		if p.lines[i].Heading > 0 && jobWords.in(words(head(p.line(i), reach))) && !f.Announced {
 			return
 		}
 		if l.Heading && !l.Aside && l.Chatter <= 3 {

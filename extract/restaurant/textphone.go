@@ -25,6 +25,9 @@ var (
 	sideWords = newLexicon(`catering cater events event private parties banquet banquets press media marketing pr sales careers jobs hiring
 		employment office offices corporate headquarters text sms whatsapp cell mobile gift wholesale manager owner hotel accessibility ada
 		disability difficulty assistance hotline support truck`)
+	// strangerWords and, before a toll-free number, helpWords mark somebody else's line.
+	strangerWords = newLexicon("taxi cab gambling towing towed health_department")
+	helpWords     = newLexicon("screen_reader accessibility disability hotline")
 )
 
 func (p *page) findPhones() {
@@ -54,6 +57,9 @@ func (p *page) findPhones() {
 			continue
 		}
 		aside := isSideLine(recent) || isSideLine(remark) || isSideLine(p.headingAbove(f.first, limit))
+		if strangerWords.in(recent) || phone.TollFree(f.number) && helpWords.in(words(p.before(f.spot))) {
+			continue
+		}
 		f.score = points(called, 2) - points(aside, sideLine) - points(phone.TollFree(f.number), 2) - points(p.lines[f.first].Hidden, 1)
 		p.phones = append(p.phones, f)
 	}

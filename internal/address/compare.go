@@ -2,6 +2,7 @@ package address
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -24,10 +25,15 @@ func shortWords(text string) []token {
 func ParseStreet(text string) Street {
 	var s Street
 	text = strings.TrimSpace(text)
+	if first, rest, ok := strings.Cut(text, ","); ok {
+		if lead := shortWords(first); len(lead) > 0 && lead[0].is(unit) {
+			text = strings.TrimSpace(rest) + ", " + first // "Suite 4, 12 Main St"
+		}
+	}
 	if t, ok := next(text, 0); ok && t.houseNumber() {
 		s.Number, text = strings.ReplaceAll(t.short, "-", ""), text[t.end:]
 	}
-	tokens := oneRoute(shortWords(text))
+	tokens := oneRoute(withoutRemarks(joinOrdinals(shortWords(text))))
 	var name, directions []string
 	for i, t := range tokens {
 		ended := s.Suffix != "" && !tokens[i-1].is(route) || i > 0 && t.gap != space
@@ -61,6 +67,32 @@ func ParseStreet(text string) Street {
 	}
 	s.Name, s.Directions = strings.Join(name, ""), strings.Join(directions, "")
 	return s
+}
+
+// withoutRemarks drops what a comma or a bracket sets off after the street, unless it is a unit or a direction.
+func withoutRemarks(tokens []token) []token {
+	kept := tokens[:0]
+	for len(tokens) > 0 {
+		n := segment(tokens)
+		if part := tokens[:n]; !hasSuffix(kept) || unitEnd(part) > 0 || part[0].is(unit) || n == 1 && part[0].is(direction) {
+			kept = append(kept, part...)
+		}
+		tokens = tokens[n:]
+	}
+	return kept
+}
+
+var tens = []string{2: "twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"}
+
+// joinOrdinals makes "21st" of "Twenty First".
+func joinOrdinals(tokens []token) []token {
+	for i := 1; i < len(tokens); i++ {
+		if n := slices.Index(tens, tokens[i-1].key); n >= 2 && tokens[i].ordinal() {
+			tokens[i].short = strconv.Itoa(n) + tokens[i].short
+			return slices.Delete(tokens, i-1, i)
+		}
+	}
+	return tokens
 }
 
 // oneRoute joins a numbered road into one word, the same for "US-1", "US Highway 1" and "Route 1".

@@ -44,7 +44,7 @@ func (t token) houseNumber() bool {
 	}
 	s := t.key
 	if s[0] == 'n' || s[0] == 's' || s[0] == 'w' {
-		return len(s) > 3 && len(s) <= 11 && strings.Trim(s, "0123456789nsw") == ""
+		return len(s) >= 3 && len(s) <= 11 && strings.Trim(s, "0123456789nsw") == ""
 	}
 	first, second, hyphen := strings.Cut(strings.TrimSuffix(s, "½"), "-")
 	if hyphen {

@@ -145,6 +145,11 @@ func readStreet(text string, tokens []token) (street string, typed bool) {
 
 // judgeName reports whether a house number and the words after it can be a street.
 func judgeName(tokens []token) (typed, ok bool) {
+	// Wisconsin has "N88 W16521 Main St", but "S12" alone numbers a dish.
+	pair := tokens[0].key[0] > '9' && tokens[0].is(numeric) && tokens[1].houseNumber() && tokens[1].key[0] == 'w'
+	if !pair && tokens[0].is(numeric) && tokens[0].key[0] > '9' && len(tokens[0].key) == 3 {
+		return false, false
+	}
 	words := 0
 	for i := 1; i < len(tokens); i++ {
 		t, prev := tokens[i], tokens[i-1]
@@ -159,6 +164,7 @@ func judgeName(tokens []token) (typed, ok bool) {
 		}
 		if t.is(numeric) && !t.ordinal() {
 			road := prev.is(route) || strings.IndexAny(t.key, "0123456789") > 0 && t.text[0] != '#' && !typed
+			road = road || i == 1 && pair
 			fraction := i == 1 && len(t.key) <= 3 && strings.ContainsAny(t.key, "/½")
 			grid := prev.is(direction) && (i+1 == len(tokens) || tokens[i+1].is(direction|unit))
 			bareUnit := typed && unitEnd(tokens[i:]) == len(tokens)-i

@@ -57,7 +57,8 @@ var vocabulary = func() map[string]meaning {
 	add(spelled, `1/one 2/two 3/three 4/four 5/five 6/six 7/seven 8/eight 9/nine 10/ten`)
 	add(opener, `calle camino avenida paseo via rue plz/plaza`)
 	add(0, `1st/first 2nd/second 3rd/third 4th/fourth 5th/fifth 6th/sixth 7th/seventh 8th/eighth 9th/ninth 10th/tenth
-		11th/eleventh 12th/twelfth st/saint ft/fort mt/mount twp/township jr/junior bch/beach spgs/springs`)
+		11th/eleventh 12th/twelfth 13th/thirteenth 14th/fourteenth 15th/fifteenth 16th/sixteenth 17th/seventeenth 18th/eighteenth
+		19th/nineteenth 20th/twentieth st/saint ft/fort mt/mount twp/township jr/junior bch/beach spgs/springs`)
 	for _, w := range []string{"us", "ft"} {
 		v[w] = meaning{v[w].class &^ prose, w}
 	}

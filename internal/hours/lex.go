@@ -35,6 +35,7 @@ type half uint8
 const (
 	am half = iota + 1
 	pm
+	night // until the hour says which of the two it is
 )
 
 type token struct {
@@ -165,6 +166,16 @@ func (l *lexer) word() {
 	if !ok {
 		w, t = unglue(w)
 	}
+	switch {
+	case (key == "off" || key == "dark") && l.last().kind == day && !startsWord(l.rest[len(w):]):
+		t.kind = closed // "we take Mondays off"
+	case key == "not" || key == "dark":
+		// These are common words, and mean a closure only right before a day.
+		after := strings.TrimPrefix(strings.TrimPrefix(l.rest[len(w):], " "), "on ")
+		if next := vocabulary[fold(letters(after))]; next.kind == day && !next.weak {
+			t.kind = except
+		}
+	}
 	l.rest = l.rest[len(w):]
 	if t.kind == day && len(w) <= 5 || t.kind == month {
 		l.rest = strings.TrimPrefix(l.rest, ".")
@@ -173,6 +184,12 @@ func (l *lexer) word() {
 		l.tokens = l.tokens[:len(l.tokens)-1] // "12 noon"
 	}
 	l.emit(t)
+}
+
+// startsWord reports whether a text goes on with a word that has nothing to do with hours.
+func startsWord(s string) bool {
+	w := letters(strings.TrimLeft(s, " &-"))
+	return w != "" && vocabulary[fold(w)].kind != day
 }
 
 // unglue takes the first word of two that lost the line break between them: "closedTUE".
@@ -200,7 +217,18 @@ func (l *lexer) number() {
 		}
 		l.minutes(&t)
 	}
-	t.half = l.half()
+	if value == 365 && strings.HasPrefix(fold(l.rest[:min(len(l.rest), len(" days"))]), " days") {
+		l.emit(token{kind: day, days: everyDay})
+		return
+	}
+	if t.half = l.half(); t.half == night {
+		if t.half = pm; value%12 < 5 {
+			t.half = am
+		}
+	}
+	if unit := letters(strings.TrimPrefix(l.rest, " ")); n <= 2 && (unit == "h" || unit == "hs" || unit == "hrs" && t.exact) {
+		l.rest, t.exact = strings.TrimPrefix(l.rest, " ")[len(unit):], true // "15 h"
+	}
 	if n > 2 && n <= 4 && t.half != 0 { // "1130am"
 		t.hour, t.minute = value/100, value%100
 	} else if n > 2 {
@@ -221,7 +249,9 @@ func (l *lexer) quantity(value int) bool {
 	unit := fold(w)
 	switch {
 	case value == 24 && strings.HasPrefix(l.rest, "/7"):
-		l.rest = l.rest[2:]
+		if l.rest = l.rest[2:]; l.last().kind == word {
+			break // "order online 24/7"
+		}
 		l.tokens = append(l.tokens, token{kind: day, days: everyDay}, token{kind: allDay})
 	case value == 24 && (unit == "hours" || unit == "hrs" || unit == "hr" || unit == "hour" || unit == "horas"):
 		l.rest = after[len(w):]
@@ -279,7 +309,7 @@ var spokenHalves = []struct {
 	half  half
 }{
 	{"in the morning", am}, {"in the afternoon", pm}, {"in the evening", pm},
-	{"de la mañana", am}, {"de la madrugada", am}, {"de la tarde", pm},
+	{"de la mañana", am}, {"de la madrugada", am}, {"de la tarde", pm}, {"de la noche", night}, {"at night", night},
 }
 
 // half reads "am", "P.M.", "a" and the like, even with a word stuck to its end.

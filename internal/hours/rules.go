@@ -118,7 +118,10 @@ func (p *pairer) onNewline(i int) {
 
 func (p *pairer) onDays(i int) {
 	it := p.items[i]
-	if len(p.waiting) > 0 {
+	// In "11-9, Tuesday closed" the times are for the other days.
+	if len(p.waiting) > 0 && it.days.count() <= 2 && p.kindAt(i+1) == closedItem && p.items[i+1].after == day && p.kindAt(i+2) != daysItem {
+		p.behind = nil
+	} else if len(p.waiting) > 0 {
 		p.behind, p.waiting = p.waiting, nil
 	} else if p.kindAt(i-1) != daysItem {
 		p.behind = nil
@@ -139,7 +142,8 @@ func (p *pairer) onDays(i int) {
 	}
 	adjacent := p.kindAt(i-1) == daysItem || p.kindAt(i-1) == newlineItem && p.kindAt(i-2) == daysItem && p.items[i-1].after != word
 	// A heading such as "Open daily" or "Weekends" gives way to the days below it.
-	if p.used || !adjacent || it.days&p.days != 0 {
+	// In "Mon by appointment Tue-Sat 11-8" the words in between are all that Monday gets.
+	if p.used || !adjacent || it.after == word && p.kindAt(i-1) == daysItem || it.days&p.days != 0 {
 		p.days = 0
 	}
 	p.days, p.used, p.chatty = p.days|it.days, false, it.after == word
@@ -226,6 +230,10 @@ func (p *pairer) onClosed(i int) int {
 			if p.days == 0 || p.kindAt(i-1) == newlineItem {
 				closure.days = everyDay
 			}
+			if after := at(p.items, i+2); after.kind == daysItem && (p.kindAt(i+3) == nothing || p.kindAt(i+3) == newlineItem) {
+				closure.days = after.days // "closed 3-5 on weekdays"
+				i++
+			}
 			p.rules = append(p.rules, closure)
 			return i + 1
 		}
@@ -238,6 +246,12 @@ func (p *pairer) onClosed(i int) int {
 	timed := p.kindAt(end) == timesItem || p.kindAt(end) == closedItem ||
 		p.kindAt(end) == labelItem && p.kindAt(end+1) == timesItem || start > i+1 && p.upcoming(end) == timesItem && p.lastLineHasTimes()
 	apart := it.kind == exceptItem || it.after == stop || it.after == comma || p.days == everyDay
+	if it.kind == closedItem && it.after == day && p.kindAt(i-1) == daysItem && p.kindAt(i-2) == daysItem && p.items[i-2].days == everyDay {
+		// "Daily (Tuesdays excepted) 8-2"
+		closure.days, p.days = p.items[i-1].days, everyDay
+		p.rules = append(p.rules, closure)
+		return i
+	}
 	if fresh && (end == start || timed && !apart) {
 		if it.kind == closedItem && p.days != everyDay && !apart && (next.kind != labelItem || next.topic == general || next.after != closed) {
 			closure.days, p.used = p.days, true
