@@ -22,9 +22,14 @@ func checkListings(ctx context.Context, f fetcher.Fetcher, path string, emit fun
 	if err != nil {
 		return cli.Usagef("%s: %w", path, err)
 	}
+	badCells := map[int][]*restaurant.RowError{}
 	for _, row := range bad {
 		fmt.Fprintf(os.Stderr, "%s: %v\n", path, row)
-		emit(line{Line: cli.Line{Outcome: string(fetcher.ErrRefused), Message: row.Error()}, Row: row.Line})
+		if row.Column != "" {
+			badCells[row.Line] = append(badCells[row.Line], row)
+			continue
+		}
+		emit(line{Line: cli.Line{Outcome: string(fetcher.ErrRefused), Message: row.Error()}, Row: row.Line, ID: row.ID})
 	}
 
 	var urls []string
@@ -42,14 +47,18 @@ func checkListings(ctx context.Context, f fetcher.Fetcher, path string, emit fun
 	return cli.Each(ctx, urls, func(url string) {
 		visited := visit(ctx, f, url)
 		for _, listing := range rows[url] {
-			emit(compare(listing, visited))
+			l := compare(listing, visited)
+			for _, cell := range badCells[listing.Line] {
+				l.say(fmt.Sprintf("column %q was not compared: %s", cell.Column, cell.Problem))
+			}
+			emit(l)
 		}
 	})
 }
 
 // compare adds to a visit's line what it says about one listing.
 func compare(listing restaurant.Listing, l line) line {
-	l.Row = listing.Line
+	l.Row, l.ID = listing.Line, listing.ID
 	if l.Restaurant == nil {
 		return l
 	}

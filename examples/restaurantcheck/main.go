@@ -65,7 +65,8 @@ func run(ctx context.Context, args []string) error {
 
 type line struct {
 	cli.Line
-	// Row is the line of the CSV file, with -listings.
+	// ID and Row are the listing's own key and its line in the CSV file, with -listings.
+	ID          string                        `json:"id,omitempty"`
 	Row         int                           `json:"row,omitempty"`
 	Differences []restaurant.Finding          `json:"differences,omitzero"`
 	Verdicts    map[string]restaurant.Verdict `json:"verdicts,omitempty"`

@@ -17,12 +17,13 @@ import (
 
 func TestListings(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "export.csv")
-	if err := os.WriteFile(path, []byte("\ufeffDirectory export\r\nNAME;Website;Address;Zip;Phone\r\n"+
-		"The Blue Heron;heron.example;9 Pier Road;4101;207.772.0142\r\n"+
+	if err := os.WriteFile(path, []byte("\ufeffDirectory export\r\nNAME;Website;Address;Zip;Phone;ID\r\n"+
+		"The Blue Heron;heron.example;9 Pier Road;4101;207.772.0142;A-17\r\n"+
 		"The Blue Heron;heron.example;9 Pier Rd;04101;(207) 772-0199\r\n"+
-		"No Site Cafe;;1 Elm St;;\r\n"+
+		"No Site Cafe;;1 Elm St;;;A-19\r\n"+
 		"Gone Grill;gone.example;2 Elm St;;\r\n"+
-		"App Bistro;app.example;3 Elm St;;\r\n"), 0o600); err != nil {
+		"App Bistro;app.example;3 Elm St;;\r\n"+
+		"The Blue Heron;heron.example;11 Pier Rd;none yet;\r\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	synctest.Test(t, func(t *testing.T) {
@@ -53,10 +54,14 @@ func TestListings(t *testing.T) {
 			5: {"refused", "No Site Cafe", 0},
 			6: {"http_error", "404", 0},
 			7: {"no_data", "try -render", 0},
+			8: {"ok", `column "Zip" was not compared`, 1},
 		} {
 			if got := rows[row]; got.Outcome != want.outcome || !strings.Contains(got.Message, want.message) || len(got.Differences) != want.differences {
 				t.Errorf("row %d: %+v, want %+v", row, got, want)
 			}
+		}
+		if rows[3].ID != "A-17" || rows[5].ID != "A-19" {
+			t.Errorf("the IDs are %q and %q", rows[3].ID, rows[5].ID)
 		}
 		if v := rows[3].Verdicts; v["postal_code"] != restaurant.Same || v["city"] != restaurant.NotListed {
 			t.Errorf("verdicts = %v", v)

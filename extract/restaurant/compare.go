@@ -13,6 +13,8 @@ import (
 
 // A Listing is a directory's entry for one location. Any field may be empty.
 type Listing struct {
+	// ID is the directory's own key, by which results can be joined back to it.
+	ID string `json:"id,omitempty"`
 	// URL is the restaurant's home page.
 	URL  string `json:"url,omitempty"`
 	Name string `json:"name,omitempty"`
@@ -39,6 +41,8 @@ const (
 	NotStated Verdict = "not_stated"
 	// NotListed means that the site says, and the listing does not.
 	NotListed Verdict = "not_listed"
+	// NotChecked means that there was no site to compare with.
+	NotChecked Verdict = "not_checked"
 )
 
 // A Finding is the verdict on one field.
@@ -69,16 +73,21 @@ func (c Comparison) Differences() []Finding {
 	return slices.DeleteFunc(slices.Clone(c.Findings), func(f Finding) bool { return f.Verdict != Different })
 }
 
-// Compare checks a listing against what its site says; r may be nil. Spelling
+// Compare checks a listing against what its site says. Spelling
 // makes no difference: "St" is "Street", "Texas" is "TX", and a phone number is
 // its digits. Nor does a detail that only one side gives, such as a suite, the
 // "Grill" after a name, or one day's hours.
 //
 // If the site has several locations and none is the listing's, the street is
-// [Different], with all the site's streets as what was found.
+// [Different], with all the site's streets as what was found. If r is nil, as
+// after a visit that failed, every field is [NotChecked].
 func Compare(l Listing, r *Restaurant) Comparison {
 	if r == nil {
-		r = &Restaurant{}
+		c := Compare(l, &Restaurant{})
+		for i := range c.Findings {
+			c.Findings[i].Verdict = NotChecked
+		}
+		return c
 	}
 	l = l.tidy().split()
 	c := Comparison{Location: l.closest(r.Locations)}

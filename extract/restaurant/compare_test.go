@@ -12,9 +12,9 @@ import (
 )
 
 // verdicts writes a comparison's verdicts in order: = for same, ! for
-// different, ? for not stated and + for not listed.
+// different, ? for not stated, + for not listed and - for not checked.
 func verdicts(c restaurant.Comparison) string {
-	marks := map[restaurant.Verdict]string{restaurant.Same: "=", restaurant.Different: "!", restaurant.NotStated: "?", restaurant.NotListed: "+"}
+	marks := map[restaurant.Verdict]string{restaurant.Same: "=", restaurant.Different: "!", restaurant.NotStated: "?", restaurant.NotListed: "+", restaurant.NotChecked: "-"}
 	var all string
 	for _, f := range c.Findings {
 		all += marks[f.Verdict]
@@ -57,7 +57,7 @@ func TestCompare(t *testing.T) {
 			t.Errorf("%s: got %s, want %s", name, got, c.want)
 		}
 	}
-	if c := restaurant.Compare(listing{Name: "Juniper", Street: "12 Main St"}, nil); verdicts(c) != "???????" || c.Location != -1 {
+	if c := restaurant.Compare(listing{Name: "Juniper", Street: "12 Main St"}, nil); verdicts(c) != "-------" || c.Location != -1 {
 		t.Errorf("with no site: %+v", c)
 	}
 

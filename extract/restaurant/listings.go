@@ -17,21 +17,28 @@ import (
 	"github.com/politefetch/politefetch/internal/plain"
 )
 
-// A RowError names a row of a directory's export that could not be read.
+// A RowError names a row of a directory's export, or one cell of it, that could not be read.
 type RowError struct {
 	// Line is where the row starts, counted from 1.
 	Line int
-	// Name is the restaurant's, if the row has one.
-	Name string
+	// ID and Name are the listing's, if the row has them.
+	ID, Name string
+	// Column is the heading above the bad cell, if the rest of the row was
+	// read and is among the listings. It is empty if the row was left out.
+	Column string
 	// Problem says what is wrong, for a person.
 	Problem string
 }
 
 func (e *RowError) Error() string {
-	if e.Name == "" {
-		return fmt.Sprintf("line %d: %s", e.Line, e.Problem)
+	where := fmt.Sprintf("line %d", e.Line)
+	if e.Name != "" {
+		where += " (" + e.Name + ")"
 	}
-	return fmt.Sprintf("line %d (%s): %s", e.Line, e.Name, e.Problem)
+	if e.Column != "" {
+		where += fmt.Sprintf(", column %q", e.Column)
+	}
+	return where + ": " + e.Problem
 }
 
 const (
@@ -45,11 +52,13 @@ const (
 // title above the header, empty rows, and ZIP codes that lost their leading zero.
 //
 // The header needs a column for the home page, such as "Website" or "URL". It
-// may have "Name", "Street" or "Address", "Suite", "City", "State", "ZIP",
+// may have "ID", "Name", "Street" or "Address", "Suite", "City", "State", "ZIP",
 // "Phone", and "Hours" or a column for each day, in any order and letter case
 // and under their usual other names. Other columns are ignored.
 //
-// A row that cannot be read is returned in bad, and costs no other row. The
+// A row without a usable home page, or whose cells cannot be told apart, is
+// left out and named in bad. So is a ZIP code, a phone number or hours that
+// cannot be read, but the rest of its row is still a listing. The
 // error is for a file that cannot be read at all, or is larger than 256 MiB.
 func ReadListings(r io.Reader) (listings []Listing, bad []*RowError, err error) {
 	text, err := readExport(r)
@@ -65,18 +74,22 @@ func ReadListings(r io.Reader) (listings []Listing, bad []*RowError, err error) 
 		if errors.Is(err, io.EOF) {
 			return listings, bad, nil
 		}
-		l := Listing{}
+		if err == nil && t.isFiller(row) {
+			continue
+		}
+		l := Listing{Line: line}
+		report := func(heading string, err error) {
+			bad = append(bad, &RowError{Line: line, ID: l.ID, Name: head(l.Name, reach), Column: heading, Problem: err.Error()})
+		}
 		if err == nil {
-			if t.isFiller(row) {
-				continue
-			}
-			l, err = t.listing(row)
+			err = t.readKeys(&l, row)
 		}
-		if l.Line = line; err != nil {
-			bad = append(bad, &RowError{line, head(l.Name, reach), err.Error()})
-		} else {
-			listings = append(listings, l)
+		if err != nil {
+			report("", err)
+			continue
 		}
+		t.readDetails(&l, row, func(c column, err error) { report(plain.Squeeze(head(t.header[t.at[c]-1], reach)), err) })
+		listings = append(listings, l)
 	}
 }
 
@@ -97,38 +110,43 @@ func (t *table) cell(row []string, c column) string {
 	if inner, ok := strings.CutPrefix(text, `="`); ok {
 		text = strings.TrimSuffix(inner, `"`)
 	}
-	if c == zipColumn || c == phoneColumn {
+	if c == idColumn || c == zipColumn || c == phoneColumn {
 		text = strings.TrimPrefix(text, "'")
 	}
-	if slices.Contains(blanks, strings.ToLower(text)) {
+	if c != idColumn && slices.Contains(blanks, strings.ToLower(text)) {
 		return ""
 	}
 	return text
 }
 
-func (t *table) listing(row []string) (l Listing, err error) {
-	l = Listing{Name: t.cell(row, nameColumn), Street: t.cell(row, streetColumn), City: t.cell(row, cityColumn), Region: t.cell(row, regionColumn)}
+// readKeys reads what names a row, and the home page, without which it is of no use.
+func (t *table) readKeys(l *Listing, row []string) (err error) {
+	l.ID, l.Name = t.cell(row, idColumn), t.cell(row, nameColumn)
 	if extra := row[min(len(row), len(t.header)):]; strings.TrimSpace(strings.Join(extra, "")) != "" {
-		return l, fmt.Errorf("it has %d cells and the header has %d: put quotes around a cell that holds a %q", len(row), len(t.header), t.comma)
+		return fmt.Errorf("it has %d cells and the header has %d: put quotes around a cell that holds a %q", len(row), len(t.header), t.comma)
 	}
-	if l.URL, err = homePage(t.cell(row, urlColumn)); err != nil {
-		return l, err
-	}
+	l.URL, err = homePage(t.cell(row, urlColumn))
+	return err
+}
+
+// readDetails reads the other cells. It reports those that it cannot read, and leaves their fields empty.
+func (t *table) readDetails(l *Listing, row []string, report func(column, error)) {
+	l.Street, l.City, l.Region = t.cell(row, streetColumn), t.cell(row, cityColumn), t.cell(row, regionColumn)
 	if zip := t.cell(row, zipColumn); zip != "" {
 		if l.PostalCode = postalCode(zip); l.PostalCode == "" {
-			return l, fmt.Errorf("%q is not a ZIP code", head(zip, reach))
+			report(zipColumn, fmt.Errorf("%q is not a ZIP code", head(zip, reach)))
 		}
 	}
+	var err error
 	if l.Phone, err = listedPhone(t.cell(row, phoneColumn)); err != nil {
-		return l, err
+		report(phoneColumn, err)
 	}
-	l = l.split()
+	*l = l.split()
 	l.Region = cmp.Or(address.Region(strings.Join(words(strings.ReplaceAll(head(l.Region, reach), ".", "")), " ")), l.Region)
 	if unit := t.cell(row, unitColumn); unit != "" && l.Street != "" {
 		l.Street += ", " + unit
 	}
-	l.Hours, err = t.hours(row)
-	return l, err
+	l.Hours = t.hours(row, report)
 }
 
 // homePage takes a URL as people type it, with or without a scheme.
@@ -151,8 +169,8 @@ func homePage(cell string) (string, error) {
 	return link, nil
 }
 
-// listedPhone returns a number in E.164. One that is no valid number stays as
-// it is, for [Compare] to find different.
+// listedPhone returns a number in E.164. A cell with no valid number, or with
+// several, stays as it is for [Compare] to judge.
 func listedPhone(cell string) (string, error) {
 	number := strings.TrimSuffix(cell, ".0")
 	if mantissa, _, ok := strings.Cut(strings.ToUpper(cell), "E+"); ok {
@@ -161,22 +179,25 @@ func listedPhone(cell string) (string, error) {
 			return "", fmt.Errorf("the spreadsheet rounded the phone number to %s: format the column as text", head(cell, reach))
 		}
 	}
+	if len(phone.Find(head(number, reach))) > 1 {
+		return cell, nil
+	}
 	return cmp.Or(phone.Parse(head(number, reach)), cell), nil
 }
 
-func (t *table) hours(row []string) (Hours, error) {
+func (t *table) hours(row []string, report func(column, error)) Hours {
 	var w hours.Week
 	if text := t.cell(row, hoursColumn); text != "" {
 		if w = hours.Read(text).Week; w.Known() == 0 {
-			return nil, fmt.Errorf(`cannot read the hours %q: write them like "Mon-Fri 11am-9pm"`, head(text, reach))
+			report(hoursColumn, fmt.Errorf(`cannot read the hours %q: write them like "Mon-Fri 11am-9pm"`, head(text, reach)))
 		}
 	}
 	for day := range time.Weekday(7) {
 		if text := t.cell(row, firstDayColumn+column(day)); text != "" {
 			if w[day] = hours.Read(day.String() + " " + text).Week[day]; w[day] == nil {
-				return nil, fmt.Errorf(`cannot read %s's hours %q: write them like "11am-9pm" or "closed"`, day, head(text, reach))
+				report(firstDayColumn+column(day), fmt.Errorf(`cannot read the hours %q: write them like "11am-9pm" or "closed"`, head(text, reach)))
 			}
 		}
 	}
-	return fromWeek(w), nil
+	return fromWeek(w)
 }

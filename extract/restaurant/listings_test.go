@@ -91,7 +91,7 @@ Odd hours,h.example,,,whenever
 	for _, l := range got {
 		lines = append(lines, l.Line)
 	}
-	if want := []int{2, 7, 12}; !reflect.DeepEqual(lines, want) {
+	if want := []int{2, 7, 9, 10, 11, 12}; !reflect.DeepEqual(lines, want) {
 		t.Errorf("read lines %v, want %v", lines, want)
 	}
 	want := []string{
@@ -99,9 +99,9 @@ Odd hours,h.example,,,whenever
 		`line 5 (Mail): "me@b.example" is not the address of a website`,
 		"line 6: a quote is not closed",
 		"line 8 (Soup): it has 6 cells and the header has 5",
-		`line 9 (Odd ZIP): "Austin" is not a ZIP code`,
-		"line 10 (Rounded): the spreadsheet rounded the phone number",
-		`line 11 (Odd hours): cannot read the hours "whenever"`,
+		`line 9 (Odd ZIP), column "zip": "Austin" is not a ZIP code`,
+		`line 10 (Rounded), column "phone": the spreadsheet rounded the phone number`,
+		`line 11 (Odd hours), column "hours": cannot read the hours "whenever"`,
 	}
 	if len(bad) != len(want) {
 		t.Fatalf("bad rows: %v, want %q", bad, want)
@@ -110,6 +110,24 @@ Odd hours,h.example,,,whenever
 		if !strings.HasPrefix(row.Error(), want[i]) {
 			t.Errorf("got %q, want %q", row, want[i])
 		}
+	}
+}
+
+func TestABadCellCostsOnlyItself(t *testing.T) {
+	got, bad, err := restaurant.ReadListings(strings.NewReader("Listing ID,Name,URL,ZIP,Phone,Mon,Tue\n" +
+		"007,Wren,wren.example,n.a.,207-555-0139 or 207-555-0140,ask,11-9\n008,No site\n"))
+	want := []restaurant.Listing{{
+		ID: "007", URL: "https://wren.example", Name: "Wren", Phone: "207-555-0139 or 207-555-0140", Hours: restaurant.ParseHours("Tue 11-9"), Line: 2,
+	}}
+	if err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, %v; want %+v", got, err, want)
+	}
+	var named []string
+	for _, e := range bad {
+		named = append(named, e.ID+" "+e.Column)
+	}
+	if want := []string{"007 ZIP", "007 Mon", "008 "}; !reflect.DeepEqual(named, want) {
+		t.Errorf("named %q, want %q", named, want)
 	}
 }
 

@@ -36,7 +36,8 @@ func readExport(r io.Reader) (string, error) {
 type column int
 
 const (
-	urlColumn column = iota
+	idColumn column = iota
+	urlColumn
 	nameColumn
 	streetColumn
 	unitColumn
@@ -51,6 +52,7 @@ const (
 
 // columnNames lists the headings of each column, the plainest first, without spaces or punctuation.
 var columnNames = [firstDayColumn]string{
+	idColumn:     "id listingid restaurantid businessid locationid recordid placeid uuid key ref reference",
 	urlColumn:    "website websiteurl homepage homepageurl homeurl webaddress websiteaddress webpage web www url siteurl site link domain",
 	nameColumn:   "name restaurantname businessname restaurant business company companyname title venue dba",
 	streetColumn: "street streetaddress address1 addressline1 street1 addr1 address addr fulladdress",
