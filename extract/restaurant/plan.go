@@ -12,13 +12,14 @@ import (
 )
 
 // MaxPages is the most pages that a [Plan] leads to, the home page included.
-const MaxPages = 3 + maxBranches
+const MaxPages = 6
 
-const maxBranches = 3
+// maxBranches is what the home page, the contact page and the locations page leave.
+const maxBranches = MaxPages - 3
 
 // A Plan chooses the pages of one visit: after the home page, the contact page,
 // the locations page, and up to three pages of single locations. It never
-// chooses a download, a form's target, a sign-in page, an ordering, booking or
+// chooses a page of hours alone, a download, a form's target, a sign-in page, an ordering, booking or
 // social link, a page on another host, or the same page twice.
 //
 // The zero Plan is ready to use. It is not safe for concurrent use.
@@ -140,14 +141,13 @@ var fileExtensions = strings.Fields(`pdf doc docx xls xlsx ppt pptx rtf txt csv 
 
 var (
 	contactWords   = newLexicon("contact contacts contactus get_in_touch reach_us contacto contactanos contactenos")
-	locationsWords = newLexicon(`locations location find_us findus visit visit_us directions hours where_we_are our_restaurants our_cafes our_shops
-		store_locator ubicacion ubicaciones sucursales horario horarios`)
+	locationsWords = newLexicon(`locations location find_us findus visit visit_us directions where_we_are our_restaurants our_cafes our_shops
+		store_locator ubicacion ubicaciones sucursales`)
 	branchFolders = newLexicon("locations location restaurants stores store cafes shops branches ubicaciones sucursales our")
 	offLimits     = newLexicon(`login log_in signin sign_in logout signup sign_up register account admin wp cart checkout order ordering reserve
 		reservation reservations book menu menus gift giftcards careers career jobs job employment apply blog news press events event catering
 		private parties privacy terms accessibility search send submit download downloads feed tag category product products franchise
-		newsletter subscribe rewards loyalty gallery happy holiday after_hours specials cdn feedback share`)
-	otherHours = newLexicon("happy holiday after_hours")
+		newsletter subscribe rewards loyalty gallery happy specials cdn feedback share`)
 	otherPages = newLexicon(pageNames, "more learn read all back team shop store photos reviews faqs drinks food wine")
 )
 
@@ -166,9 +166,9 @@ func (pl *Plan) leads(doc *extract.Document) []lead {
 				ld.parts = append(ld.parts, ws)
 			}
 		}
-		// "Hours & Menu" is about hours, but "Happy hours" and /locations/search are not.
+		// "Location & Menu" is about the location, but "Catering contact" and /locations/search are not.
 		wanted := func(ws []string) bool {
-			return (contactWords.in(ws) || locationsWords.in(ws)) && !otherHours.in(ws) && len(ws) <= 4 && !offLimits.in(ws[:1])
+			return (contactWords.in(ws) || locationsWords.in(ws)) && len(ws) <= 4 && !offLimits.in(ws[:1])
 		}
 		barred := func(ws []string) bool { return offLimits.in(ws) && !wanted(ws) }
 		if slices.ContainsFunc(ld.parts, barred) || len(ld.label) <= 4 && barred(ld.label) || offLimits.in(words(u.RawQuery)) {

@@ -64,7 +64,7 @@ func TestV3_V6_V7_PlanChoosesNothingElse(t *testing.T) {
 		link("https://other.example/contact", "Contact") + link("https://order.site.example/locations", "Locations") + link("https://www.site.example:8443/contact", "Contact") +
 		link("https://user:pw@www.site.example/contact", "Contact") + link("mailto:a@site.example", "Contact") + link("#contact", "Contact") + link("/index.html#locations", "Locations") +
 		link("/login?next=/contact", "Contact") + link("/order/locations", "Locations") + link("/locations/depot", "Order online") + link("/happy-hours", "Happy Hours") +
-		link("/get.php?file=map.pdf", "Directions") + link("/holiday-hours", "Holiday Hours") + link("/napa-this-fall", "Visit Napa") +
+		link("/get.php?file=map.pdf", "Directions") + link("/hours", "Hours") + link("/napa-this-fall", "Visit Napa") +
 		link("/blog/our-new-location", "Our new location") + link("/careers", "Careers") + link("/store/hot-sauce", "Hot sauce")
 	if got := visit(map[string]string{"/": html}); got != "" {
 		t.Errorf("chose %q, want nothing", got)
