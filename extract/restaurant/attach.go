@@ -24,7 +24,9 @@ func (s *survey) attach(p *page, marked *place) {
 	}
 	for _, f := range p.phones {
 		owner, bonus := &s.shared, 0
-		if f.placed {
+		if named := l.namedIn(f.label); named != nil {
+			owner = named
+		} else if f.placed {
 			owner, bonus = l.owner(f.spot, spots)
 		}
 		if owner != nil {

@@ -33,7 +33,7 @@ func isCredit(ws []string) bool {
 
 // isAgency reports whether a name is like "Cactus Media".
 func isAgency(name []string) bool {
-	return len(name) >= 2 && agencyEnds.entries[name[len(name)-1]] && !slices.Contains(name, "social")
+	return len(name) >= 2 && (agencyEnds.entries[name[len(name)-1]] || name[0] == "sitio" || slices.Contains(name, "web")) && !slices.Contains(name, "social")
 }
 
 // creditOnLine reports whether a value follows "Site by ..." on its line.

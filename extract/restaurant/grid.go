@@ -102,7 +102,11 @@ func (g grid) unfold() []extract.Block {
 				}
 			}
 		}
-	case g.hasAddressDownAColumn():
+	case g.hasLabels() && g.joinTowns():
+		for _, row := range g {
+			add(0, row...)
+		}
+	case !g.hasLabels() && (g.hasLocationsSideBySide() || g.joinTowns()), g.hasListInEachColumn():
 		for j := range g[0] {
 			for _, row := range g {
 				add(0, row[j])
@@ -136,30 +140,44 @@ func (g grid) unfold() []extract.Block {
 // hasWeekInEachColumn reports whether the days go down the side, and each
 // column has a heading of its own: a meal, the happy hour, a location.
 func (g grid) hasWeekInEachColumn() bool {
-	return !slices.Contains(g[0][1:], "") && g[0][1] != g[0][len(g[0])-1] && count(g[0], mayHoldTime) == 0 &&
+	return !slices.Contains(g[0][1:], "") && g[0][1] != g[0][len(g[0])-1] && count(g[0], mayHoldTime) == 0 && !namesDays(g[0][0]) &&
 		slices.ContainsFunc(g[1:], func(row []string) bool { return count(row[1:], isRange) >= 2 && namesDays(row[0]) })
 }
 
-// hasAddressDownAColumn reports whether a street has its town in the cell below, or locations stand side by side.
-func (g grid) hasAddressDownAColumn() bool {
-	if slices.ContainsFunc(g, func(row []string) bool { return labelsColumn(row[0]) && len(row[0]) < shortLine/3 }) {
-		return false // "Fax" or "Monday" needs the cell beside it
-	}
-	for i, row := range g[:len(g)-1] {
-		if count(slices.Compact(slices.Clone(row)), hasStreet) >= 2 {
-			return true
+// hasListInEachColumn reports whether each column has a heading, and below it days with their times.
+func (g grid) hasListInEachColumn() bool {
+	return count(g[0], mayHoldTime)+count(g[0], namesDays) == 0 && g[0][0] != g[0][1] && count(g[1], func(cell string) bool {
+		if !mayHoldTime(cell) {
+			return false
 		}
+		l := hours.Classify(cell)
+		return l.Days && l.Times
+	}) == len(g[1])
+}
+
+// hasLabels reports whether a row starts with a word such as "Fax" or "Monday", which needs the cell beside it.
+func (g grid) hasLabels() bool {
+	return slices.ContainsFunc(g, func(row []string) bool { return !strings.ContainsAny(row[0], "0123456789") && labelsColumn(row[0]) })
+}
+
+func (g grid) hasLocationsSideBySide() bool {
+	return slices.ContainsFunc(g[:len(g)-1], func(row []string) bool { return count(slices.Compact(slices.Clone(row)), hasStreet) >= 2 })
+}
+
+// joinTowns moves a town up into the cell of its street, and reports whether there was one.
+func (g grid) joinTowns() (joined bool) {
+	for i, row := range g[:len(g)-1] {
 		for j, cell := range row {
 			if j > 0 && row[j-1] == cell || j+1 < len(row) && row[j+1] == cell {
 				continue // it spans columns
 			}
-			if found := address.Find(cell+"\n"+g[i+1][j], 1); len(found) > 0 && found[0].Sure && found[0].Start < len(cell) && found[0].End > len(cell) &&
-				!hasStreet(g[i+1][j]) {
-				return true
+			both := cell + "\n" + g[i+1][j]
+			if found := address.Find(both, 1); len(found) > 0 && found[0].Sure && found[0].Start < len(cell) && found[0].End > len(cell) && !hasStreet(g[i+1][j]) {
+				row[j], g[i+1][j], joined = both, "", true
 			}
 		}
 	}
-	return false
+	return joined
 }
 
 func count(cells []string, is func(string) bool) (n int) {

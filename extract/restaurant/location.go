@@ -197,14 +197,14 @@ func (pl *place) settleHours(l *Location) {
 		fills := (!c.value.Partial || first.value.Partial) && (!c.value.oneMeal && !clash || meal && first.value.Meals)
 		for day, spans := range c.value.Week {
 			switch {
+			case c.rank == first.rank && c.value.Seasonal && first.value.Seasonal && !slices.Equal(first.value.Week[day], spans):
+				// Summer's or winter's: the page does not say which is now.
+				disputed[day] = true
 			case spans == nil:
 			case w[day] == nil:
 				if fills {
 					w[day], l.Sources[dayKey(time.Weekday(day))] = spans, c.source
 				}
-			case c.rank == first.rank && c.value.Seasonal && first.value.Seasonal:
-				// Summer's or winter's: the page does not say which is now.
-				disputed[day] = disputed[day] || !slices.Equal(w[day], spans)
 			case meal && len(w[day]) > 0:
 				for _, s := range spans {
 					if !slices.ContainsFunc(w[day], s.Overlaps) {

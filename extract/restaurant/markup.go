@@ -116,7 +116,15 @@ func markupAddress(n extract.Node) (address.Address, bool) {
 	if !n.IsItem() {
 		return address.Parse(strings.Join(linesOf(n), "\n"))
 	}
-	street := strings.Join(linesOf(n.Get("streetAddress")), ", ")
+	var lines []string
+	for part := range n.All("streetAddress") {
+		// A further value may be the suite, or another spelling of it all.
+		if len(lines) > 0 && !suiteWords.in(words(head(textOf(part), len("suite ")))) || len(lines) > 1 {
+			break
+		}
+		lines = append(lines, linesOf(part)...)
+	}
+	street := strings.Join(lines, ", ")
 	country := n.Get("addressCountry")
 	if country.IsItem() {
 		country = country.Get("name")
@@ -135,7 +143,7 @@ func markupAddress(n extract.Node) (address.Address, bool) {
 	if city != "" {
 		a.City = city
 	}
-	if region := address.Region(textOf(n.Get("addressRegion")) + state); region != "" {
+	if region := address.Region(strings.TrimPrefix(textOf(n.Get("addressRegion")), "US-") + state); region != "" {
 		a.Region = region
 	}
 	if code := postalCode(textOf(n.Get("postalCode"))); code != "" {
@@ -143,6 +151,8 @@ func markupAddress(n extract.Node) (address.Address, bool) {
 	}
 	return a, ok
 }
+
+var suiteWords = newLexicon("suite ste unit floor")
 
 var unitedStates = newLexicon("us usa u_s u_s_a united_states of america en")
 

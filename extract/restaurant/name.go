@@ -80,6 +80,10 @@ func (s *survey) name(r *Restaurant) {
 		b.hearDomain(s.pages[0])
 		winner = b.winner()
 	}
+	if winner == nil {
+		b.hearTop(s.pages[0])
+		winner = b.winner()
+	}
 	if winner != nil {
 		r.Name, r.Sources["name"] = strings.Clone(winner.text), winner.source
 	}
@@ -194,12 +198,21 @@ func (b *ballot) hearDomain(p *page) {
 	}
 }
 
+// hearTop takes a line like "Juniper Grill" at the top of a page that has no title or heading to speak of.
+func (b *ballot) hearTop(p *page) {
+	for _, l := range p.lines[:min(len(p.lines), 3)] {
+		if len(l.Text) <= shortLine && !l.Linked && isCapitalised(l.Text) && foodNouns.in(words(l.Text)) {
+			b.add(l.Text, byHeading, p.source(textStrategy))
+		}
+	}
+}
+
 // vote returns the candidate that the text spells, or nil if it can be no name.
 func (b *ballot) vote(text string, w witness, source Source) *candidate {
 	all := words(text)
 	ws := nameWords(text)
 	generic := b.isGeneric(all) && !b.isDomain(ws)
-	if len(ws) == 0 || len(all) > 8 || generic && (!foodNouns.in(all) || len(ws) < 2) || isHostName(text) || draftSite.MatchString(text) {
+	if len(ws) == 0 || len(all) > 8 || generic && (!foodNouns.in(all) || len(ws) < 2 || otherPages.covers(all)) || isHostName(text) || draftSite.MatchString(text) {
 		return nil
 	}
 	key := strings.Join(ws, "")
@@ -276,6 +289,6 @@ func (b *ballot) score(c *candidate) int {
 	all := words(c.text)
 	inTown := slices.ContainsFunc(b.towns, func(town []string) bool { return hasPhrase(all, town) })
 	slogan := sloganWords.in(all) || c.text != strings.ToLower(c.text) && !isCapitalised(c.text) && len(all) > 2
-	score -= points(ownerWords.in(all) && !c.by[byTitle], 16) - points(c.leads, 1)
+	score -= points(ownerWords.in(all) && !c.by[byTitle] || hostWords.in(all) && !c.leads && !foodNouns.in(all), 24) - points(c.leads, 1)
 	return max(1, score-points(slogan, 14)-points(inTown, 6)-points(strings.Contains(c.text, ","), 6)-4*max(0, len(all)-5))
 }

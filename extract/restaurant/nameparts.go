@@ -15,7 +15,7 @@ const (
 	eateries = `restaurant restaurants restaurante ristorante trattoria osteria pizzeria taqueria cantina bistro brasserie cafe caffe coffee
 		bakery bar pub gastropub tavern grill grille diner deli eatery kitchen steakhouse smokehouse brewery brewing taproom saloon izakaya
 		cuisine food pizza sushi bbq barbecue seafood tacos burgers ramen dining cocina comida creamery winery`
-	pageNames = `home homepage page main index welcome contact about menu menus location locations hours directions us our story gallery
+	pageNames = `private_dining private_events home homepage page main index welcome contact about menu menus location locations hours directions us our story gallery
 		reservations order online ordering catering events official site website web untitled document null undefined default logo image icon header
 		footer my blog wordpress visit find info faq inicio contacto skip content wix com mysite new png jpg svg`
 )
@@ -24,17 +24,19 @@ var (
 	// genericWords alone make a slogan or a page's name, not a restaurant's.
 	genericWords = newLexicon(cuisines, eateries, pageNames, `the a an and in of at on near to for me best finest favorite premier top authentic fresh fine
 		casual modern local family owned traditional classic great good delicious award winning breakfast brunch lunch dinner drinks
-		cocktails wine beer craft live music handmade homemade pasta steaks sandwiches wings spirits wood fired neighborhood spot comfort takeout take out delivery downtown usa de y en`)
+		happy hour dessert desserts appetizers salads entrees specials kids group banquet banquets
+		cocktails wine beer craft live music handmade homemade pasta steaks sandwiches wings spirits wood fired neighborhood spot comfort takeout take out delivery downtown two three four five usa de y en`)
 	foodNouns = newLexicon(eateries, `oyster_house crab_house steak_house ale_house alehouse chophouse brewpub buffet bakehouse bakeshop patisserie
 		panaderia roasters dinette luncheonette delicatessen tea_room supper_club tap_house taphouse cucina creperie gelateria rotisserie`)
 	nameFillers = newLexicon("the and restaurant restaurants llc inc co")
 	ownerWords  = newLexicon("hospitality group holdings enterprises concepts management")
+	hostWords   = newLexicon("hotel hotels resort casino")
 	sloganWords = newLexicon("best near serving authentic voted located is are we your you our enjoy experience discover since in")
 
 	separators = regexp.MustCompile(`\s*[|•·»«›—~]+\s*|(?:^|\s+)(?:[-–/>*]+|:{2,})(?:\s+|$)|:\s+|\s*[()]\s*`)
 	greeting   = regexp.MustCompile(`(?i)^(?:welcome to|bienvenidos? a|contact|about|visit|home of|logo (?:of|for))\s+`)
 	trailer    = regexp.MustCompile(`(?i)(?:[\s,]+(?:llc|l\.l\.c|inc|ltd|corp|logo(?: .*)?|` +
-		`home ?page|home|menu|online ordering|order online|official (?:web)?site|website)\.?|[\s!®™,*]+)+$`)
+		`home ?page|home|menu|locations|online ordering|order online|official (?:web)?site|website)\.?|[\s!®™,*]+)+$`)
 	notice      = regexp.MustCompile(`(?i)^(?:copyright|©|\(c\)|(?:19|20)\d\d\b|all rights reserved|by\b|[\s,.–-])+`)
 	noticeSign  = regexp.MustCompile(`(?i)©|copyright`)
 	noticeEnd   = regexp.MustCompile(`(?i)\s*(?:all rights|todos los|powered by|proudly|designed|website|site by|privacy|\b(?:19|20)\d\d\b|, |\.$).*`)

@@ -39,7 +39,10 @@ func newPage(doc *extract.Document) *page {
 			break
 		}
 	}
-	unread := func(l extract.Block) bool { return isStruck(l) || isPartLabel(l.Text) }
+	retired := retiredSections(doc)
+	unread := func(l extract.Block) bool {
+		return isStruck(l) || isPartLabel(l.Text) || slices.ContainsFunc(retired, func(e *extract.Element) bool { return e.Contains(l.Element) })
+	}
 	if slices.ContainsFunc(p.lines, unread) {
 		p.lines = slices.DeleteFunc(slices.Clone(p.lines), unread)
 	}
@@ -104,6 +107,27 @@ func isStruck(l extract.Block) bool {
 		return e != nil && (e.Tag == "s" || e.Tag == "del" || e.Tag == "strike")
 	}
 	return struck(l.Element) || struck(l.Element.Parent)
+}
+
+// maxRetired bounds the hidden sections that each line is checked against.
+const maxRetired = 32
+
+// retiredSections returns the elements that a page builder hides on every
+// screen, which is how owners put old hours and a theme's samples away.
+func retiredSections(doc *extract.Document) (sections []*extract.Element) {
+	for e := range doc.Root().Descendants() {
+		if e.Tag != "section" && e.Tag != "div" {
+			continue
+		}
+		class := e.Attr("class")
+		if strings.Contains(class, "hidden-desktop") && strings.Contains(class, "hidden-tablet") &&
+			(strings.Contains(class, "hidden-mobile") || strings.Contains(class, "hidden-phone")) {
+			if sections = append(sections, e); len(sections) == maxRetired {
+				break
+			}
+		}
+	}
+	return sections
 }
 
 func (p *page) source(strategy string) Source { return Source{p.doc.URL(), strategy} }

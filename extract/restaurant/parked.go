@@ -9,7 +9,7 @@ var (
 	parkedWords = newLexicon(`domain_is_for domain_for_sale domain_may_be domain_name_is buy_this_domain purchase_this_domain get_this_domain
 		own_this_domain acquire_this_domain about_this_domain this_domain_is this_domain_has this_domain_name this_domain_may domain_has_expired
 		domain_expired domain_parking parked_domain parked_free page_is_parked premium_domain domain_broker domain_owner domain_auction
-		domain_marketplace domain_registration renew_this_domain account_has_been account_suspended website_expired related_searches
+		domain_marketplace domain_registration renew_this_domain account_has_been account_suspended website_expired related_searches sponsored_listings site_is_parked
 		dominio_esta_en dominio_en_venta este_dominio`)
 	// saleWords tell on a line that speaks of a domain, or names the site's own.
 	saleWords = newLexicon(`for_sale an_offer make_offer buy purchase acquire parked expired lapsed lease_to_own registrar auction escrow
@@ -18,7 +18,8 @@ var (
 
 // tradeInNames are the words of those who sell domains. No one of them is enough.
 var tradeInNames = newLexicon(`domain domains dominio for_sale an_offer make_offer lease_to_own escrow broker brokers bid bids be_yours premium_name
-	recently_registered registrar registration whois renew expired web_address buy_now asking_price`)
+	recently_registered registrar registration whois renew expired web_address buy_now asking_price
+	accepting_offers price_on_request this_name brand_name secure_transfer`)
 
 // maxParked is more text than a parked domain's page has.
 const maxParked = 8000
@@ -47,6 +48,6 @@ func (p *page) isParked() bool {
 		}
 		aboutName = aboutName || ownName && !strings.Contains(line, "©")
 	}
-	aboutName = aboutName || signs["domain"] || signs["domains"] || signs["dominio"] || signs["web address"]
+	aboutName = aboutName || signs["domain"] || signs["domains"] || signs["dominio"] || signs["web address"] || signs["this name"]
 	return aboutName && len(signs) >= 2 || signs["recently registered"] || signs["premium name"]
 }

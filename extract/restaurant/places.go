@@ -138,14 +138,13 @@ func (s *survey) findPlaces() {
 		}
 	}
 	// A label that gave an address away was misread if the site gives it elsewhere as its own, or has no other.
-	none := len(s.places) == 0
+	// Where only the surroundings spoke against it, a street named in passing is no rival.
+	doubted := !slices.ContainsFunc(s.places, func(pl *place) bool { return pl.standing || pl.marked > webSite }) && s.hasOneDoubtfulDoor()
 	for _, p := range s.pages {
 		for _, f := range p.addresses {
-			if f.role != ownDoor && f.role != strangersDoor {
-				only := none && (f.role == doubtfulDoor || len(p.addresses) == 1)
-				if index.find(f.Address, address.ParseStreet(f.Street)) != nil || only && len(s.places) == 0 {
-					s.show(index, p, f)
-				}
+			if f.role != ownDoor && f.role != strangersDoor && (index.find(f.Address, address.ParseStreet(f.Street)) != nil ||
+				doubted && f.role == doubtfulDoor && (f.sure || len(s.places) == 0) || len(s.places) == 0 && len(p.addresses) == 1) {
+				s.show(index, p, f)
 			}
 		}
 	}
@@ -164,6 +163,19 @@ func (s *survey) findPlaces() {
 		}
 		s.attach(p, p.markedPlace())
 	}
+}
+
+// hasOneDoubtfulDoor reports whether all the doubtful addresses have one house number.
+func (s *survey) hasOneDoubtfulDoor() bool {
+	numbers := map[string]bool{}
+	for _, p := range s.pages {
+		for _, f := range p.addresses {
+			if f.role == doubtfulDoor {
+				numbers[address.ParseStreet(f.Street).Number] = true
+			}
+		}
+	}
+	return len(numbers) == 1
 }
 
 // show records that a page's text gives an address.
@@ -238,8 +250,10 @@ func (s *survey) dropStrays() {
 func (s *survey) listed() map[*place]bool {
 	entries := map[*place]bool{}
 	for _, p := range s.pages {
-		for _, f := range p.addresses {
-			near := func(o spot) bool { return o.from >= f.from && o.first <= f.last+2 }
+		for i, f := range p.addresses {
+			near := func(o spot) bool {
+				return o.from >= f.from && o.first <= f.last+2 && (i+1 == len(p.addresses) || o.from < p.addresses[i+1].from)
+			}
 			if f.place != nil && !f.inProse && (slices.ContainsFunc(p.phones, func(o phoneFind) bool { return o.placed && near(o.spot) }) ||
 				slices.ContainsFunc(p.hours, func(o hoursFind) bool { return near(o.spot) })) {
 				entries[f.place] = true

@@ -146,6 +146,7 @@ func TestOtherSitesAreNoData(t *testing.T) {
 		"lapsed":       `<title>Juniper Grill</title><p>The registration of site.example expired on May 1. Renew it now.</p>` + office,
 		"available":    `<title>Juniper Grill</title><h1>Site.example is available!</h1><p>Own this premium name for $88 a month.</p>` + office,
 		"at auction":   `<title>Juniper Grill</title><h1>site.example</h1><p>Place a bid.</p><p>Our brokers can help your pizza place.</p>` + office,
+		"on offer":     `<title>Juniper Bistro</title><p>The owner of this name is accepting offers.</p><p>Pizza, tacos</p>` + office,
 		"just bought":  `<title>Juniper Grill</title><p>Recently registered with Namecrate.</p><p>Pizza, tacos</p>` + office,
 		"kitchens":     `<title>Oak Kitchen and Bath</title><a href="/q">Get a quote</a><a href="/s">Showroom</a><p>A bar for your patio.</p>` + office,
 		"stale markup": jsonLD(`"@type":"Restaurant","name":"Juniper Grill","telephone":"512-555-0123"`) + `<h1>Buy this domain</h1>`,

@@ -46,7 +46,7 @@ func mayHoldTime(line string) bool {
 	return false
 }
 
-var wordyTimes = [...]string{"noon", "mediod", "always open", "never close"}
+var wordyTimes = [...]string{"noon", "mediod", "always open", "never close", "the clock"}
 
 // A lineReader classifies lines, each only once.
 type lineReader struct {
@@ -85,7 +85,17 @@ func (r lineReader) belongs(i int) bool {
 // opensRun reports whether a line is the heading of another table, such as "Lakeside hours".
 func (r lineReader) opensRun(i int) bool {
 	l := r.at(i)
-	return l.Heading && !l.Label && !l.Times && !l.Days
+	return l.Heading && !l.Label && !l.Times && !l.Days || l.Season && l.Times || r.startsWithPlace(i)
+}
+
+// startsWithPlace reports whether a line is like "Lakeside: daily 11-9", on a page that has an address by that name and others.
+func (r lineReader) startsWithPlace(i int) bool {
+	if l := r.at(i); len(r.addresses) < 2 || !l.Times || !l.Days || l.Chatter == 0 {
+		return false
+	}
+	return slices.ContainsFunc(r.addresses[:min(len(r.addresses), maxNamed)], func(a *addressFind) bool {
+		return slices.ContainsFunc([]string{a.City, a.title}, func(name string) bool { return len(name) > 3 && strings.EqualFold(head(r.line(i), len(name)), name) })
+	})
 }
 
 func (p *page) findHours() {
@@ -126,9 +136,6 @@ func (r lineReader) runAround(i, floor int) (first, last int) {
 	return first, last
 }
 
-// jobWords head the hours of a shift.
-var jobWords = newLexicon("hiring careers jobs employment positions join_our_team help_wanted")
-
 // readRun reads the lines from first to last, and keeps them if they are the house's hours.
 func (p *page) readRun(r lineReader, first, last int) {
 	s := p.spotAt(p.start[first], p.start[last]+len(p.line(last)))
@@ -158,15 +165,15 @@ func (p *page) readRun(r lineReader, first, last int) {
 		if l.Aside && l.Chatter <= 8 && !f.Announced && (i == first-1 || p.lines[i].Heading > 0) && f.Week.Longest() <= 6*60 {
 			return
 		}
-		if p.lines[i].Heading > 0 && jobWords.in(words(head(p.line(i), reach))) && !f.Announced {
-			return
-		}
 		if l.Heading && !l.Aside && l.Chatter <= 3 {
 			f.Announced = true
 		}
 		if p.lines[i].Heading > 0 {
 			break
 		}
+	}
+	if !f.Announced && !f.Meals && f.Week.Longest() <= 6*60 && r.underAside(first) {
+		return
 	}
 	nearAddress := slices.ContainsFunc(p.addresses, func(a *addressFind) bool { return a.last >= first-4 && a.first <= last+4 })
 	known, longest := f.Week.Known(), f.Week.Longest()
@@ -183,6 +190,16 @@ func (p *page) readRun(r lineReader, first, last int) {
 		return len(day) > 0 && day[len(day)-1].Closes > 17*60
 	})
 	p.hours = append(p.hours, f)
+}
+
+// underAside reports whether a line is a few below a heading such as "Happy Hour", with no address or time between.
+func (r lineReader) underAside(line int) bool {
+	for i := line - 1; i >= max(0, line-6) && !r.hasAddress(i) && !mayHoldTime(r.line(i)) && r.footerOf(i) == r.footerOf(line); i-- {
+		if r.lines[i].Heading > 0 {
+			return r.at(i).Aside && r.at(i).Chatter <= 3
+		}
+	}
+	return false
 }
 
 // namesPastYear reports whether a heading is like "Summer 2021 hours".

@@ -13,7 +13,8 @@ type phoneFind struct {
 	spot
 	number string
 	score  int
-	placed bool // it has a spot
+	placed bool   // it has a spot
+	label  string // the text of a link that does not show the number
 }
 
 // sideLine is what a number loses if it reaches the business, but not its front desk.
@@ -26,7 +27,7 @@ var (
 		employment office offices corporate headquarters text sms whatsapp cell mobile gift wholesale manager owner hotel accessibility ada
 		disability difficulty assistance hotline support truck`)
 	// strangerWords and, before a toll-free number, helpWords mark somebody else's line.
-	strangerWords = newLexicon("taxi cab gambling towing towed health_department")
+	strangerWords = newLexicon("taxi cab gambling towing towed health_department media_inquiries press_inquiries public_relations text_join")
 	helpWords     = newLexicon("screen_reader accessibility disability hotline")
 )
 
@@ -52,7 +53,7 @@ func (p *page) findPhones() {
 		end, remarked = m.End, len(remark) > 0
 		recent := label[max(0, len(label)-8):]
 		called := callWords.in(recent) || len(recent) == 1 && (recent[0] == "p" || recent[0] == "t") || callWords.in(remark)
-		if isFax(recent) || isFax(remark) || len(label) == 0 && p.hasFaxIcon(f.first) || p.creditOnLine(f.spot) || p.creditAbove(f.spot, limit) ||
+		if isFax(recent) || isFax(remark) || strings.HasSuffix(strings.TrimRight(lead, " :("), "📠") || len(label) == 0 && p.hasFaxIcon(f.first) || p.creditOnLine(f.spot) || p.creditAbove(f.spot, limit) ||
 			m.Bare && !called && len(p.line(f.first)) > len("+1 2345678900") {
 			continue
 		}
@@ -145,7 +146,7 @@ func (p *page) remark(s spot) []string {
 	if i := strings.IndexAny(after, "|•·,/"); i >= 0 {
 		own = after[:i]
 	}
-	if ws := words(own); len(ws) == 1 && !strings.Contains(own, ":") && (own != after || !p.startsNumber(s.last+1) || p.startsNumber(s.first)) {
+	if ws := words(own); (len(ws) == 1 || len(ws) == 2 && ws[0] == "fax" && !strings.ContainsAny(own, "0123456789")) && !strings.Contains(own, ":") && (own != after || !p.startsNumber(s.last+1) || p.startsNumber(s.first)) {
 		return ws
 	}
 	return nil
@@ -173,7 +174,7 @@ func (p *page) findPhoneLinks() {
 		if number == "" || isFax(label) {
 			continue
 		}
-		f := phoneFind{number: number, score: -points(isSideLine(label), sideLine)}
+		f := phoneFind{number: number, label: text, score: -points(isSideLine(label), sideLine)}
 		if line := p.lineOf(l.Element); line >= 0 {
 			f.spot, f.placed = spot{p.start[line], p.start[line], line, line}, true
 			if isCredit(words(head(p.line(line), 3*reach))) && l.Text != "" {

@@ -169,6 +169,9 @@ func split(text string, body []token, a *Address, trusted bool) bool {
 		cityAt++
 	}
 	city := body[cityAt:]
+	for len(city) > 1 && (city[0].key == "downtown" || city[0].key == "historic") {
+		city = city[1:]
+	}
 	// "New York 10001" needs no other city.
 	needsCity := a.PostalCode == "" || a.Region != "" && !trusted && a.Region != "NY" && a.Region != "DC"
 	if len(city) > 5 || len(city) == 0 && needsCity || !isName(city, a.PostalCode == "" && !trusted && body[1].capital()) {
@@ -231,6 +234,9 @@ func readBare(text string, tokens []token, trusted bool) (Address, int) {
 		return Address{}, 0
 	}
 	a := Address{Street: street}
+	if last := tokens[n-1]; last.is(suffix) && len(last.key) > len(last.short)+1 {
+		a.Street = strings.TrimSuffix(street, ".") // it ends the sentence
+	}
 	if n < len(tokens) && tokens[n].gap <= comma {
 		end := n + segment(tokens[n:])
 		if city := tokens[n:end]; len(city) <= 3 && isName(city, !trusted) && (end == len(tokens) || tokens[end].gap >= bar) {

@@ -37,6 +37,8 @@ var texts = []struct{ text, want string }{
 	{"One Ferry Building, San Francisco, Calif. 94111", "One Ferry Building|San Francisco|CA|94111"},
 	{"N88W1650 Main St, Menomonee Falls, WI 53051", "N88W1650 Main St|Menomonee Falls|WI|53051"},
 	{"N88 W1650 Main St Menomonee Falls WI 53051", "N88 W1650 Main St|Menomonee Falls|WI|53051"},
+	{"12 Main St\nDowntown Austin, TX 78701", "12 Main St|Austin|TX|78701"},
+	{"Visit us at 12 Main Street.", "12 Main Street|||"},
 	{"S12 Silk Road Noodles", ""},
 	{"12 1/2 Elm Ave St Louis MO 63119", "12 1/2 Elm Ave|St Louis|MO|63119"},
 	{"12 St. Charles Ave New Orleans, LA 70130", "12 St. Charles Ave|New Orleans|LA|70130"},

@@ -154,7 +154,7 @@ func readTimes(tokens []token, prev token, last item) (item, int) {
 	it := item{kind: timesItem, from: first, to: third}
 	switch {
 	case first.kind == allDay:
-		if second.kind == word || prev.kind == word && last.kind != daysItem && last.kind != labelItem {
+		if second.kind == word || prev.kind == word && (first.weak || last.kind != daysItem && last.kind != labelItem) {
 			break // "order 24 hours ahead"
 		}
 		midnight := token{kind: clock, hour: 12, half: am}
@@ -214,7 +214,12 @@ func zipColumns(items []item) []item {
 			continue
 		}
 		n := height(i, daysItem)
-		if n < 2 || height(i+n, timesItem, closedItem) != n || n == 2 && twoMeals(lines[i+2][0], lines[i+3][0]) {
+		times := height(i+n, timesItem, closedItem)
+		if n >= 3 && times >= 2 && times != n && (times > 2 || !twoMeals(lines[i+n][0], lines[i+n+1][0])) {
+			i += n + times // nothing tells which times are whose
+			continue
+		}
+		if n < 2 || times != n || n == 2 && twoMeals(lines[i+2][0], lines[i+3][0]) {
 			for _, line := range lines[i : i+max(n, 1)] {
 				out = append(out, line...)
 			}

@@ -107,7 +107,7 @@ func (l *lexer) mark(r rune) {
 	switch {
 	case r == '\n':
 		l.emit(token{kind: newline})
-	case unicode.Is(unicode.Pd, r) || r == '~' || r == '−' || r == '→':
+	case unicode.Is(unicode.Pd, r) || r == '~' || r == '−' || r == '→' || r == '…' || r == '>':
 		if l.last().kind != dash {
 			l.emit(token{kind: dash})
 		}
@@ -166,17 +166,8 @@ func (l *lexer) word() {
 	if !ok {
 		w, t = unglue(w)
 	}
-	switch {
-	case (key == "off" || key == "dark") && l.last().kind == day && !startsWord(l.rest[len(w):]):
-		t.kind = closed // "we take Mondays off"
-	case key == "not" || key == "dark":
-		// These are common words, and mean a closure only right before a day.
-		after := strings.TrimPrefix(strings.TrimPrefix(l.rest[len(w):], " "), "on ")
-		if next := vocabulary[fold(letters(after))]; next.kind == day && !next.weak {
-			t.kind = except
-		}
-	}
 	l.rest = l.rest[len(w):]
+	t = l.inContext(w, t)
 	if t.kind == day && len(w) <= 5 || t.kind == month {
 		l.rest = strings.TrimPrefix(l.rest, ".")
 	}
@@ -186,10 +177,27 @@ func (l *lexer) word() {
 	l.emit(t)
 }
 
-// startsWord reports whether a text goes on with a word that has nothing to do with hours.
-func startsWord(s string) bool {
-	w := letters(strings.TrimLeft(s, " &-"))
-	return w != "" && vocabulary[fold(w)].kind != day
+// inContext settles a word, just read, whose neighbours tell its meaning.
+func (l *lexer) inContext(w string, t token) token {
+	following := letters(strings.TrimLeft(strings.TrimPrefix(l.rest, " on "), " &-"))
+	next := vocabulary[fold(following)]
+	beforeDay, afterDay := next.kind == day && !next.weak, l.last().kind == day
+	switch key := fold(w); {
+	case (key == "off" || key == "dark") && afterDay && (following == "" || beforeDay):
+		return token{kind: closed} // "we take Mondays off"
+	case (key == "not" || key == "dark" || w == "save") && beforeDay:
+		return token{kind: except}
+	case key == "we" && following != "" && next.kind != day && next.kind != dash && next.kind != closed:
+		return token{kind: filler}
+	case key == "holidays" && l.last().kind == and && at(l.tokens, len(l.tokens)-2).kind == day:
+		l.tokens = l.tokens[:len(l.tokens)-1]
+		return token{kind: filler} // "Sundays and holidays"
+	case key == "d" && l.last().kind == dash && at(l.tokens, len(l.tokens)-2).kind == day:
+		return vocabulary["dom"] // "L-D"
+	case key == "thur" && afterDay && beforeDay && len(following) > len("thurs"):
+		return token{kind: dash} // a common slip, in "Monday thur Friday"
+	}
+	return t
 }
 
 // unglue takes the first word of two that lost the line break between them: "closedTUE".

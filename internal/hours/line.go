@@ -7,6 +7,7 @@ type Line struct {
 	Heading bool // it says "hours" or "open"
 	Label   bool // it names a meal, the bar or an event
 	Aside   bool // that label is an event's, a holiday's or an office's
+	Season  bool // it starts with a season, or a range of months
 	Joint   bool // it has no words, or only ones such as "to"
 	Chatter int  // the number of other words
 }
@@ -32,6 +33,7 @@ func Classify(text string) Line {
 		}
 	}
 	l.Joint = l == Line{}
+	l.Season = len(tokens) > 0 && startsSeason(tokens)
 	return l
 }
 

@@ -15,8 +15,9 @@ type rule struct {
 	days    daySet
 	span    Span
 	topic   topic
-	chatty  bool // other words stand beside its days, as in "Taco Tuesday"
-	section int  // rules under one label share a number
+	chatty  bool  // other words stand beside its days, as in "Taco Tuesday"
+	section int   // rules under one label share a number
+	from    token // the opening time of an unclear rule that gives no other
 }
 
 // longestEvent is the length past which a span that follows a happy hour or a
@@ -167,6 +168,10 @@ func (p *pairer) onTimes(i int) {
 	default:
 		r.kind = unclear
 	}
+	if p.days == 0 && p.topic == dated && p.kindAt(i+1) != timesItem {
+		p.endLabel() // "Today 11-9" has had its times
+		return
+	}
 	if p.days == 0 || p.used && p.daysFollow(i) {
 		p.days = 0
 		if len(p.waiting) < 8 {
@@ -189,7 +194,16 @@ func (p *pairer) halfRange(i int, r rule) (rule, bool) {
 		}
 		return r, false
 	}
-	r.kind = unclear
+	r.kind, r.from = unclear, it.from
+	// "Open daily at 11. Sun-Thu until 10" completes the first of its days.
+	for j := len(p.rules) - 1; j >= max(0, len(p.rules)-7) && !followed; j-- {
+		if first := &p.rules[j]; first.kind == unclear && r.days&^first.days == 0 {
+			if span, ok := resolve(first.from, it.to, p.topic); ok {
+				r.kind, r.span, first.days = opens, span, first.days&^r.days
+				return r, true
+			}
+		}
+	}
 	if n := len(p.rules); n > 0 && it.to.kind == clock && p.rules[n-1].kind == opens && p.rules[n-1].topic.isHouse() {
 		from := p.rules[n-1].span.Opens
 		start := token{kind: clock, hour: from / hour, minute: from % hour, half: am + half(from/halfDay)}
@@ -294,7 +308,10 @@ func (p *pairer) onLabel(i int) {
 	t, before, next := p.items[i].topic, p.kindAt(i-1), p.kindAt(i+1)
 	heading := (before == nothing || before == newlineItem) && next == newlineItem
 	if next == newlineItem && !heading && len(p.rules)+len(p.waiting) > p.lineStart {
-		p.relabel(t)
+		// In "Thu-Mon 5-9, Tuesday private events" the label is Tuesday's.
+		if before != daysItem || p.days == 0 {
+			p.relabel(t)
+		}
 		return
 	}
 	if t == general && !heading && (before == daysItem || before == timesItem || p.labelLine && p.topic.isHouse()) && next != daysItem {

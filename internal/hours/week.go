@@ -156,11 +156,11 @@ func Read(text string) Reading {
 	}
 	tokens := lex(text)
 	var r Reading
-	for _, t := range tokens {
+	for i, t := range tokens {
 		switch {
 		case t.kind == word:
 			r.Chatter++
-		case t.kind == season:
+		case startsSeason(tokens[i:]):
 			r.Seasonal = true
 		case t.kind == label && t.topic == general:
 			r.Announced = true
@@ -174,18 +174,28 @@ func Read(text string) Reading {
 	return r
 }
 
+// startsSeason reports whether the tokens start like "summer" or "May-October".
+func startsSeason(tokens []token) bool {
+	return tokens[0].kind == season || tokens[0].kind == month && at(tokens, 1).kind == dash && at(tokens, 2).kind == month
+}
+
 // choose returns the rules that open the doors. The kitchen's or the bar's
 // count only where the house gives none of its own, or only a weekend's brunch.
 func choose(rules []rule) []rule {
 	var house, parts, counters []rule
-	var houseDays, partDays daySet
+	var houseDays, partDays, weekDays daySet
 	onlyMeals := true
 	plain := slices.ContainsFunc(rules, func(r rule) bool { return r.kind == opens && !r.chatty && r.topic.isHouse() })
 	for _, r := range rules {
 		switch {
 		case r.kind != opens && r.kind != unclear:
 		case plain && r.chatty && r.topic == general && r.days.count() == 1 && r.span.length() <= longestEvent:
+		case r.chatty && r.topic == general && r.days.count() >= 3 && r.days&weekDays != 0:
+			// Below the house's own week, "Wine shop: daily 12-7" is about something else.
 		case r.topic.isHouse():
+			if !r.chatty && r.days.count() >= 3 && (r.topic == general || r.topic == dinner) {
+				weekDays |= r.days
+			}
 			house, houseDays = append(house, r), houseDays|r.days
 			onlyMeals = onlyMeals && r.topic.isMeal()
 		case r.topic == part:
@@ -196,7 +206,8 @@ func choose(rules []rule) []rule {
 	}
 	switch {
 	case len(house) == 0 && len(parts) == 0:
-		return counters
+		// Where pickup and delivery each have their hours, the first stand for the house's.
+		return slices.DeleteFunc(slices.Clone(counters), func(r rule) bool { return r.section != counters[0].section && r.days&^sectionDays(counters) == 0 })
 	case onlyMeals && houseDays.count() < partDays.count() && houseDays.count() <= 2:
 		return append(house, parts...)
 	}
@@ -231,6 +242,14 @@ func addUp(chosen, all []rule) Week {
 		}
 	}
 	return w
+}
+
+// sectionDays returns the days of the first rule's section.
+func sectionDays(rules []rule) (days daySet) {
+	for i := 0; i < len(rules) && rules[i].section == rules[0].section; i++ {
+		days |= rules[i].days
+	}
+	return days
 }
 
 func lastSection(rules []rule) int {

@@ -52,21 +52,21 @@ var vocabulary, startsPhrase = func() (map[string]token, map[string]bool) {
 	add(token{kind: day, days: weekend}, "weekend weekends de_semana")
 	add(token{kind: clock, hour: 12, half: pm}, "noon midday mediodía mediodia")
 	add(token{kind: clock, hour: 12, half: am}, "midnight midnite medianoche")
-	add(token{kind: dash}, "to thru through a al")
+	add(token{kind: dash}, "to thru through though trough a al")
 	add(token{kind: dash, until: true}, "until till til untill hasta closes closing_at close_at")
 	add(token{kind: and}, "and y")
 	add(token{kind: closed}, "closed not_open excepted excluded cerrado cerrada cerrados cerramos descanso descansamos no_abrimos break_time")
-	add(token{kind: allDay}, "always_open never_close never_closes never_closed siempre_abierto nunca_cerramos")
+	add(token{kind: allDay, weak: true}, "the_clock always_open never_close never_closes never_closed siempre_abierto nunca_cerramos")
 	add(token{kind: closed, weak: true}, "close")
 	add(token{kind: vague}, "late closing sold_out sellout sell_out dusk sunset whenever cierre")
 	add(token{kind: except}, "except excepting excluding exception other_than apart_from aside_from besides save_for save_on but excepto excepción menos salvo")
 	add(token{kind: month}, `january february march april may june july august september october november december
 		jan feb apr jun jul aug sep sept oct nov dec`)
-	add(token{kind: nth}, "first second third fourth last other")
-	add(token{kind: today}, "today today's tonight hoy")
+	add(token{kind: nth}, "first second third fourth last other this next")
+	add(token{kind: today}, "today today's tonight hoy open_now")
 	add(token{kind: season}, "summer winter spring fall autumn seasonal season")
-	add(token{kind: filler}, `from at on de the is are we're were our us of for every all only week per between also est
-		edt cst cdt mst pst pdt et ct pt las los la el o'clock now permanecemos estamos served serving service day days night nights time times`)
+	add(token{kind: filler}, `closed_now currently_closed from at on de the is are we're were our us of for every all only week per between also est
+		edt cst cdt mst pst pdt et ct pt las los la el o'clock now around round permanecemos estamos served serving service day days night nights time times`)
 
 	for t, words := range map[topic]string{
 		general:   "hours hour hrs open opens opening horario horarios horas abierto abiertos abrimos timing timings operation",
@@ -80,7 +80,7 @@ var vocabulary, startsPhrase = func() (map[string]token, map[string]bool) {
 			live_music music jazz dj band comedy open_mic special specials early_bird half_off half_price bottomless discount deal deals
 			ladies event events tour tours class classes tasting_event league kids_eat last_call last_seating last_order last_orders prix_fixe parking valet`,
 		elsewhere: `office catering_hours phone_hours phone_line phone_lines reservation_line reservations_line reservationist reservationists
-			are_taken reservations_taken answered apply_in hiring interviews customer_service support holiday_hours christmas thanksgiving easter xmas new_year new_year's
+			are_taken reservations_taken answered apply_in customer_service support holiday_hours holidays christmas thanksgiving easter xmas new_year new_year's
 			new_years valentine's valentines mother's father's memorial_day labor_day independence_day eve black_friday good_friday
 			super_bowl gift_shop farmers_market tomorrow`,
 	} {
