@@ -34,7 +34,8 @@ func (t *Transport) RoundTrip(req *http.Request) (resp *http.Response, err error
 		}
 	}()
 
-	resp, err = t.next.RoundTrip(req.WithContext(ctx))
+	u.ctx.Context, u.ctx.Info.Abort = ctx, cancel
+	resp, err = t.next.RoundTrip(req.WithContext(&u.ctx))
 	if err != nil {
 		result.err = t.blame(ctx, err)
 		return nil, result.err
@@ -114,8 +115,8 @@ func (u *turn) end(o outcome) {
 		}
 	}
 	u.settle(o, ended, false)
-	if u.info.Observer != nil && !errors.Is(o.err, trip.ErrOurs) {
-		u.info.Observer.Sent(u.req, started.Sub(u.arrived), ended.Sub(started), o.status, o.err)
+	if u.ctx.Info.Observer != nil && !errors.Is(o.err, trip.ErrOurs) {
+		u.ctx.Info.Observer.Sent(u.req, started.Sub(u.arrived), ended.Sub(started), o.status, o.err)
 	}
 }
 

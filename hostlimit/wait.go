@@ -24,7 +24,7 @@ type turn struct {
 	t       *Transport
 	g       *gate
 	req     *http.Request
-	info    trip.Info
+	ctx     trip.Context // of the request as it is sent; until then only its Info is set
 	view    view
 	arrived time.Time
 	waited  bool
@@ -37,10 +37,10 @@ func (t *Transport) acquire(req *http.Request) (*turn, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	u := &turn{t: t, req: req, info: trip.From(ctx), arrived: time.Now()}
-	u.batch, u.retry = u.info.Batch && !u.info.Progress.Hurried(), !u.info.FirstTry.IsZero()
+	u := &turn{t: t, req: req, ctx: trip.Context{Info: trip.From(ctx)}, arrived: time.Now()}
+	u.batch, u.retry = u.ctx.Info.Batch && !u.ctx.Info.Progress.Hurried(), !u.ctx.Info.FirstTry.IsZero()
 	u.limit, u.view.key = trip.Deadline(ctx), t.cfg.Key(req.URL)
-	if most := cmp.Or(u.info.FirstTry, u.arrived).Add(t.cfg.MaxWait); t.cfg.MaxWait > 0 && !u.misses(most) {
+	if most := cmp.Or(u.ctx.Info.FirstTry, u.arrived).Add(t.cfg.MaxWait); t.cfg.MaxWait > 0 && !u.misses(most) {
 		u.limit = most
 	}
 	g, expected, err := t.enter(u.view.key, &u.waiter, u.arrived)
@@ -59,14 +59,14 @@ func (t *Transport) acquire(req *http.Request) (*turn, error) {
 		if active, err = u.isActive(); active {
 			taken, err = u.try(ctx)
 		} else if err == nil {
-			u.info.Progress.Queued(expected)
+			u.ctx.Info.Progress.Queued(expected)
 			err = u.sleep(ctx, u.limit, nil)
 		}
 	}
 	if err != nil {
 		return nil, u.explain(ctx, err)
 	}
-	u.info.Progress.Started()
+	u.ctx.Info.Progress.Started()
 	return u, nil
 }
 
@@ -102,8 +102,8 @@ func (u *turn) try(ctx context.Context) (taken bool, err error) {
 		// Ours, yet nothing of ours is in flight: a write whose answer was lost.
 		v.ended, v.lease, v.dirty = v.now, 0, true
 	}
-	if u.info.CrawlDelay > 0 {
-		if d := v.delayOf(u.req.URL, u.info.CrawlDelay, u.info.CrawlDelayUntil); d.until > v.now && !v.covers(d) {
+	if u.ctx.Info.CrawlDelay > 0 {
+		if d := v.delayOf(u.req.URL, u.ctx.Info.CrawlDelay, u.ctx.Info.CrawlDelayUntil); d.until > v.now && !v.covers(d) {
 			v.setDelay(d)
 			v.dirty = true
 		}
@@ -142,7 +142,7 @@ func (u *turn) try(ctx context.Context) (taken bool, err error) {
 		}
 		pause = min(pause, slowestPoll)
 	}
-	u.info.Progress.Queued(v.local(next))
+	u.ctx.Info.Progress.Queued(v.local(next))
 	return false, u.sleep(ctx, v.asked.Add(pause), nil)
 }
 
@@ -157,7 +157,7 @@ func (u *turn) start(ctx context.Context) (taken bool, err error) {
 			if u.misses(v.asked.Add(1)) {
 				return false, errOutOfTime
 			}
-			u.info.Progress.Queued(v.asked)
+			u.ctx.Info.Progress.Queued(v.asked)
 			return false, u.sleep(ctx, u.limit, t.slots)
 		}
 	}

@@ -150,15 +150,23 @@ func TestScanningDoesNotAllocate(t *testing.T) {
 
 func TestFinderAgreesWithIndex(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
-	parts := []string{"item", "ITEM", "type", "Type", "t", "i", " ", "itemtyp"}
-	finder := htmlscan.NewFinder("itemtype")
-	for range 5000 {
-		var src string
-		for range random.IntN(10) {
-			src += parts[random.IntN(len(parts))]
-		}
-		if got, want := finder.Index([]byte(src)), strings.Index(strings.ToLower(src), "itemtype"); got != want {
-			t.Fatalf("Index(%q) = %d, want %d", src, got, want)
+	parts := []string{"item", "ITEM", "type", "Type", "t", "i", " ", "itemtyp", "of", "s"}
+	for _, words := range [][]string{{"itemtype"}, {"typeof", "itemtype", "items", "item type of"}} {
+		finder := htmlscan.NewFinder(words...)
+		for range 5000 {
+			var src string
+			for range random.IntN(10) {
+				src += parts[random.IntN(len(parts))]
+			}
+			want := -1
+			for _, word := range words {
+				if i := strings.Index(strings.ToLower(src), word); i >= 0 && (want < 0 || i < want) {
+					want = i
+				}
+			}
+			if got := finder.Index([]byte(src)); got != want {
+				t.Fatalf("%q: Index(%q) = %d, want %d", words, src, got, want)
+			}
 		}
 	}
 }

@@ -35,6 +35,9 @@ type Info struct {
 	// Progress, if not nil, is kept up to date by the gate.
 	Progress *Progress
 
+	// Abort, below the gate, ends the context of the turn. It spares the wire one of its own.
+	Abort context.CancelFunc
+
 	// RobotsFile marks robots.txt's own request. It is not retried on 429 or
 	// 503, and its body is cut at [RobotsFileLimit] instead of refused.
 	RobotsFile bool

@@ -55,11 +55,11 @@ func isPage(contentType string, body []byte) bool {
 
 // markedBy returns the vendor whose mark a page bears, if it has little text.
 func markedBy(status int, page []byte) (vendor string) {
-	if status < http.StatusMultipleChoices && isElaborate(page) || !FewerWords(page, littleText) || holdsRecipe(page) {
+	if status < http.StatusMultipleChoices && isElaborate(page) || anyMark.Index(page) < 0 || !FewerWords(page, littleText) || holdsRecipe(page) {
 		return ""
 	}
-	for i, m := range marks {
-		if !m.holds(status, len(page)) || finders[i].Index(page) < 0 {
+	for _, m := range marks {
+		if !m.holds(status, len(page)) || !bytes.Contains(page, []byte(m.text)) {
 			continue
 		}
 		for s := htmlscan.New(page); s.Next(); {
@@ -104,12 +104,13 @@ var marks = []struct {
 	{"Turnstile", "cf-turnstile", inTag, turnedAway},
 }
 
-// finders has one for each mark. They are several times as fast as bytes.Contains on prose.
-var finders = func() (finders []*htmlscan.Finder) {
+// anyMark rules out nearly every page in one quick pass.
+var anyMark = func() *htmlscan.Finder {
+	var texts []string
 	for _, m := range marks {
-		finders = append(finders, htmlscan.NewFinder(strings.ToLower(m.text)))
+		texts = append(texts, strings.ToLower(m.text))
 	}
-	return finders
+	return htmlscan.NewFinder(texts...)
 }()
 
 func anywhere(s *htmlscan.Scanner) bool { return s.Kind != htmlscan.Comment }

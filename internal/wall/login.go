@@ -144,10 +144,13 @@ func LoginURL(u *url.URL) bool {
 }
 
 func signInWord(s string) bool {
-	if len(s) < len("sso") {
-		return false
+	letters := make([]byte, 0, 32)
+	for i := 0; i < len(s) && len(letters) < cap(letters); i++ {
+		if s[i] != '-' && s[i] != '_' {
+			letters = append(letters, s[i])
+		}
 	}
-	switch strings.ReplaceAll(strings.ReplaceAll(s, "-", ""), "_", "") {
+	switch string(letters) {
 	case "login", "logon", "signin", "signon", "wplogin", "userlogin", "memberlogin", "memberslogin", "servicelogin",
 		"sso", "paywall", "anmelden", "anmeldung", "einloggen", "inloggen", "connexion", "seconnecter",
 		"iniciarsesion", "accedi", "loggain", "logginn", "logind", "logowanie":

@@ -48,17 +48,11 @@ func builtOn(got, want string) bool {
 }
 
 // readBody replaces resp.Body with the decoded bytes, in memory.
-func (t *Transport) readBody(req *http.Request, resp *http.Response) error {
-	raw := resp.Body
-	if raw == nil {
-		raw = http.NoBody
-	}
-	defer raw.Close()
+func (t *Transport) readBody(req *http.Request, resp *http.Response, info *trip.Info) error {
 	if req.Method == http.MethodHead || resp.StatusCode == http.StatusNotModified || resp.StatusCode < http.StatusOK {
 		resp.Body = body.New(nil)
 		return nil
 	}
-	info := trip.From(req.Context())
 	if resp.StatusCode == http.StatusOK {
 		if err := CheckType(resp.Header.Get("Content-Type"), info.Types); err != nil {
 			return err
@@ -76,7 +70,7 @@ func (t *Transport) readBody(req *http.Request, resp *http.Response) error {
 		codings = resp.Header["Content-Encoding"]
 	}
 	in := arrival{t: t, ctx: req.Context(), limit: limit, room: headerSize(resp.Header), keepStart: info.RobotsFile}
-	data, packed, err := in.read(raw, resp.ContentLength, codings)
+	data, packed, err := in.read(resp.Body, resp.ContentLength, codings)
 	switch {
 	case errors.Is(err, ErrTooLarge) && data != nil:
 		// Package robots sees from the extra byte that the last line is cut.

@@ -55,16 +55,17 @@ func (t *Transport) Close() {
 	}
 }
 
-// RoundTrip implements [http.RoundTripper].
+// RoundTrip implements [http.RoundTripper]. The request must have come through
+// a gate, which gives it a [trip.Info.Abort] and calls that afterwards.
 func (t *Transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	if t.cfg.Proxy != nil && !t.cfg.AllowPrivate {
 		if err := checkName(req.Context(), req.URL.Hostname()); err != nil {
 			return trip.Refuse(req, err)
 		}
 	}
-	ctx, cancel := context.WithCancelCause(req.Context())
-	defer cancel(nil)
-	w := &watcher{cancel: cancel, guard: t.own == nil && !t.cfg.AllowPrivate}
+	ctx := req.Context()
+	info := trip.From(ctx)
+	w := &watcher{abort: info.Abort, guard: t.own == nil && !t.cfg.AllowPrivate}
 	w.trace = httptrace.ClientTrace{GetConn: w.getConn, GotConn: w.gotConn, WroteHeaders: w.wroteHeaders, GotFirstResponseByte: w.gotByte}
 	out := req.WithContext(httptrace.WithClientTrace(ctx, &w.trace))
 	if t.cfg.Sign != nil {
@@ -76,10 +77,10 @@ func (t *Transport) RoundTrip(req *http.Request) (*http.Response, error) {
 
 	resp, err := t.next.RoundTrip(out)
 	if err != nil {
-		switch cause := context.Cause(ctx); {
-		case req.Context().Err() != nil:
+		switch cause := w.cause.Load(); {
 		case cause != nil:
-			return nil, cause
+			return nil, *cause
+		case ctx.Err() != nil:
 		case w.reused.Load() && !w.answered.Load():
 			return nil, fmt.Errorf("%w: %w", trip.ErrConnLost, err)
 		}
@@ -89,7 +90,12 @@ func (t *Transport) RoundTrip(req *http.Request) (*http.Response, error) {
 		return nil, err
 	}
 	resp.Request = req
-	if err := t.readBody(req, resp); err != nil {
+	if resp.Body == nil {
+		resp.Body = http.NoBody
+	}
+	defer resp.Body.Close()
+	if err := t.readBody(req, resp, &info); err != nil {
+		info.Abort() // or Close would go on to read some of what we have refused
 		resp.Body = http.NoBody
 		return nil, &trip.BodyError{Response: resp, Err: err}
 	}
@@ -100,9 +106,15 @@ func (t *Transport) RoundTrip(req *http.Request) (*http.Response, error) {
 // itself, below the gate, after a dead connection or a refused HTTP/2 stream.
 type watcher struct {
 	trace                   httptrace.ClientTrace
-	cancel                  context.CancelCauseFunc
+	abort                   context.CancelFunc
+	cause                   atomic.Pointer[error] // why it aborted
 	guard                   bool
 	wrote, reused, answered atomic.Bool
+}
+
+func (w *watcher) cancel(cause error) {
+	w.cause.Store(&cause)
+	w.abort()
 }
 
 func (w *watcher) wroteHeaders() { w.wrote.Store(true) }
