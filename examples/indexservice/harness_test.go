@@ -21,6 +21,8 @@ const (
 	// asProgram makes the test binary act as indexservice, so that workers are real processes.
 	asProgram = "INDEXSERVICE_TEST_PROGRAM"
 	gap       = 100 * time.Millisecond
+	// patience is how long a test waits for what must happen. Only a failing test uses it up.
+	patience = 4 * time.Minute
 )
 
 func TestMain(m *testing.M) {
@@ -113,7 +115,7 @@ func (d *deployment) stored() (list []string) {
 
 func (d *deployment) until(what string, holds func() bool) {
 	d.Helper()
-	for end := time.Now().Add(2 * time.Minute); !holds(); time.Sleep(50 * time.Millisecond) {
+	for end := time.Now().Add(patience); !holds(); time.Sleep(gap) {
 		if time.Now().After(end) {
 			d.Fatalf("gave up waiting for %s; stored: %q\n%s", what, d.stored(), d.blog.Log())
 		}

@@ -88,7 +88,7 @@ func (r siteRun) discover(ctx context.Context) error {
 		switch {
 		case paused:
 			snooze = snoozeUntil(until)
-		case result.State == crawl.Later:
+		case result.State == crawl.Later, result.State == crawl.Stopped:
 			r.log.Info("discovery", "site", r.host.site, "problem", cause)
 			if busy, ok := errors.AsType[*fetcher.Error](cause); ok && busy.Kind == fetcher.ErrRateLimited {
 				snooze = snoozeUntil(busy.RetryAt)
@@ -176,7 +176,7 @@ func (r siteRun) refresh(ctx context.Context) error {
 		}
 		for result, cause := range r.index.Refresh(ctx, slices.Values(entries)) {
 			if until, paused := resumeAt(cause); paused {
-				return snoozeUntil(until)
+				return snoozeUntil(until) // as for a result that is Stopped, which only the end of ctx brings
 			}
 			if err := r.db.record(r.saving, r.host.site, result, cause); err != nil {
 				return err

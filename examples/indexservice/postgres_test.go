@@ -3,15 +3,16 @@
 package main
 
 import (
-	"database/sql"
+	"bufio"
+	"io"
 	"os"
 	"os/exec"
 	"os/user"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"syscall"
 	"testing"
-	"time"
 
 	"github.com/politefetch/politefetch/internal/corpus"
 	"github.com/politefetch/politefetch/internal/redistest"
@@ -54,21 +55,37 @@ func startPostgres(t *testing.T) string {
 	if out, err := command("initdb", "--username=index", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync").CombinedOutput(); err != nil {
 		t.Fatalf("initdb: %v\n%s", err, out)
 	}
-	port := redistest.FreePort(t)
-	server := command("postgres", "-h", "127.0.0.1", "-p", port, "-k", "", "-F")
-	must(server.Start())
+	// Another program may take a free port before the server does, which then ends.
+	for range 5 {
+		port := redistest.FreePort(t)
+		server := command("postgres", "-h", "127.0.0.1", "-p", port, "-k", "", "-F")
+		if serves(t, server) {
+			return "postgres://index@127.0.0.1:" + port + "/postgres?sslmode=disable"
+		}
+	}
+	t.Fatal("PostgreSQL does not start")
+	return ""
+}
+
+// serves starts the server, and waits until it is ready or has ended.
+func serves(t *testing.T, server *exec.Cmd) bool {
+	t.Helper()
+	log, err := server.StderrPipe()
+	if err == nil {
+		err = server.Start()
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
 	t.Cleanup(func() {
 		_ = server.Process.Signal(os.Interrupt)
 		_ = server.Wait()
 	})
-
-	url := "postgres://index@127.0.0.1:" + port + "/postgres?sslmode=disable"
-	db, err := sql.Open("pgx", url)
-	must(err)
-	defer db.Close()
-	for end := time.Now().Add(30 * time.Second); db.Ping() != nil && time.Now().Before(end); {
-		time.Sleep(50 * time.Millisecond)
+	for lines := bufio.NewScanner(log); lines.Scan(); t.Log(lines.Text()) {
+		if strings.Contains(lines.Text(), "ready to accept connections") {
+			go io.Copy(io.Discard, log) //nolint:errcheck // it ends with the server
+			return true
+		}
 	}
-	must(db.Ping())
-	return url
+	return false
 }

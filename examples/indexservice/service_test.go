@@ -122,19 +122,28 @@ func TestI13_OperatorStopsAndSlowsARunningService(t *testing.T) {
 func TestHostThatSaysLaterHoldsNoWorker(t *testing.T) {
 	t.Parallel()
 	d := onSQLite(t, 3)
-	d.blog.Handle("127.0.0.1/", fetchertest.InTurn(fetchertest.Status(429, "Retry-After", "12"), fetchertest.Recipe("plum-tart")))
+	// A job could sit this wait out: it is under a third of -job-time.
+	d.blog.Handle("127.0.0.1/", fetchertest.Status(429, "Retry-After", "600"))
 	d.do("enable", d.url)
-	d.serve("-jobs", "1")
+	d.serve("-jobs", "1", "-job-time", "1h")
 	d.until("the 429", func() bool { return len(d.blog.Log().Path("/")) == 1 })
 	d.do("enable", strings.Replace(d.url, "127.0.0.1", "localhost", 1)) // another site, on the same server
-	d.untilDiscovered()
-
-	busy, other := d.blog.Log().Host("127.0.0.1"), d.blog.Log().Host("localhost")
-	if len(busy) != 3 || busy[2].Start.Sub(busy[1].Start) < 12*time.Second || other[0].Start.After(busy[2].Start) {
-		t.Errorf("want the other site read while this one waits 12 s:\n%s", d.blog.Log())
+	d.until("the other site's recipes", func() bool { return len(d.stored()) == 3 })
+	if busy := d.blog.Log().Host("127.0.0.1"); len(busy) != 2 {
+		t.Errorf("want nothing after the 429:\n%s", busy)
 	}
-	if want := append(titles(3), "plum-tart"); !slices.Equal(d.stored(), want) {
-		t.Errorf("stored %q, want %q", d.stored(), want)
+}
+
+func TestBatchGoesOnWhenTheHostSaid(t *testing.T) {
+	t.Parallel()
+	d := onSQLite(t, 0)
+	d.blog.Handle("/", fetchertest.InTurn(fetchertest.Status(429, "Retry-After", "7"), fetchertest.Recipe("plum-tart")))
+	d.do("enable", d.url)
+	d.serve()
+	d.untilDiscovered()
+	d.checkEachOnce([]string{"plum-tart"})
+	if at := d.blog.Log().Path("/").Arrivals(); len(at) != 2 || at[1]-at[0] < 7*time.Second {
+		t.Errorf("want a second try after 7 s:\n%s", d.blog.Log())
 	}
 }
 

@@ -14,8 +14,8 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/politefetch/politefetch/examples/internal/cli"
-	"github.com/politefetch/politefetch/extract/feed"
 	"github.com/politefetch/politefetch/extract/recipe"
+	"github.com/politefetch/politefetch/fetcher"
 	"github.com/politefetch/politefetch/fetcher/crawl"
 )
 
@@ -33,13 +33,14 @@ func newLine(r crawl.Result, err error) line {
 	l := line{Line: cli.NewLine(r.URL, r.FinalURL, err), State: r.State, Due: r.Due.UTC().Round(time.Second), ImageStatus: r.ImageStatus}
 	if err == nil {
 		l.ETag, l.LastModified, l.Recipe = r.ETag, r.LastModified, r.Recipe
-	} else if errors.Is(err, feed.ErrNotFeed) || errors.Is(err, feed.ErrPartial) {
+	} else if _, failed := errors.AsType[*fetcher.Error](err); !failed { // it was read: a broken feed, or a copy
 		l.Outcome = "no_data"
 	}
 	return l
 }
 
 // saved is the index that a file of earlier output amounts to, by URL.
+// An entry without a recipe is one that a feed need not read again.
 type saved map[string]crawl.Entry
 
 // longestLine leaves room for a recipe that fills the largest page.
@@ -75,7 +76,7 @@ func (s saved) apply(text []byte) error {
 		return errors.New(`it has no "state"`)
 	case l.State == crawl.Gone:
 		delete(s, l.URL)
-	case l.Recipe != nil:
+	case l.Recipe != nil, l.State == crawl.Skipped && !known:
 		s[l.URL] = crawl.Entry{URL: l.URL, ETag: l.ETag, LastModified: l.LastModified, Recipe: l.Recipe, Due: l.Due}
 	case known:
 		was.Due = l.Due
@@ -84,13 +85,18 @@ func (s saved) apply(text []byte) error {
 	return nil
 }
 
-func (s saved) has(url string) bool { return s[url].Recipe != nil }
+func (s saved) has(url string) bool {
+	_, known := s[url]
+	return known
+}
 
 // byDigest returns a URL for each recipe.
 func (s saved) byDigest() map[string]string {
 	urls := make(map[string]string, len(s))
 	for url, e := range s {
-		urls[e.Digest()] = url
+		if e.Recipe != nil {
+			urls[e.Digest()] = url
+		}
 	}
 	return urls
 }
@@ -104,7 +110,7 @@ func (s saved) entry(url string) crawl.Entry {
 // due returns the URLs that are due, the longest overdue first.
 func (s saved) due(now time.Time) (urls []string) {
 	for url, e := range s {
-		if !e.Due.After(now) {
+		if e.Recipe != nil && !e.Due.After(now) {
 			urls = append(urls, url)
 		}
 	}

@@ -96,7 +96,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	}
 	if len(c.urls) == 0 {
 		if c.urls = c.saved.due(time.Now()); len(c.urls) == 0 {
-			fmt.Fprintf(stderr, "none of the %d recipes is due\n", len(c.saved))
+			fmt.Fprintf(stderr, "none of the %d recipes is due\n", len(c.saved.byDigest()))
 			return nil
 		}
 	}
@@ -118,10 +118,13 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	homes := c.saved.byDigest()
 	for r, err := range c.results(ctx, urls) {
 		if home, known := homes[r.Digest()]; known && home != r.URL && c.command != "refresh" {
-			continue // the index has this recipe under another URL
+			if c.command == "discover" {
+				continue
+			}
+			r.Entry, r.State, err = crawl.Entry{URL: r.URL}, crawl.Skipped, fmt.Errorf("the index has this recipe under %s", home)
 		}
-		// The lines of discover and feed are for recipes and for what the user named.
-		if err != nil && (r.URL == "" || r.Depth > 0) {
+		// A link that failed is no part of the index, and the user did not name it.
+		if r.State == crawl.Stopped || err != nil && r.Depth > 0 && r.State != crawl.Skipped {
 			if !errors.Is(err, context.Canceled) {
 				show.note(err.Error())
 			}

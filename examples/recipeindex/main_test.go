@@ -102,10 +102,19 @@ func TestSecondDiscoveryAddsNoCopyToTheIndex(t *testing.T) {
 
 func TestI14_FeedCommand(t *testing.T) {
 	t.Parallel()
-	url := serve(t, fetchertest.NewSite().Handle("/leek-soup", fetchertest.Recipe("Soup")).
-		Handle("/feed", fetchertest.File("text/xml", `<rss><channel><item><link>/leek-soup</link></item><item><li`)))
-	lines, _, _ := invoke(t.Context(), t, "feed", "-hosts", "127.0.0.1", url+"/feed")
-	check(t, lines, "/feed no_data later", "/leek-soup ok found Soup")
+	const entries = `<rss><channel><item><link>/leek-soup</link></item><item><link>/news</link></item>`
+	site := fetchertest.NewSite().Handle("/*", fetchertest.Recipe("Soup")).Page("/news", "We have moved.").
+		Handle("/feed", fetchertest.File("text/xml", entries+`<item><li`))
+	url := serve(t, site)
+	lines, index, _ := invoke(t.Context(), t, "feed", "-hosts", "127.0.0.1", url+"/feed")
+	check(t, lines, "/feed no_data later", "/leek-soup ok found Soup", "/news no_data skipped")
+
+	site.Handle("/feed", fetchertest.File("text/xml", entries+`<item><link>/copy</link></item></channel></rss>`))
+	lines, more, _ := invoke(t.Context(), t, "feed", "-hosts", "127.0.0.1", "-index", save(t, index), url+"/feed")
+	check(t, lines, "/copy no_data skipped")
+	if kept, err := load(save(t, index+more)); err != nil || !kept.has(url+"/copy") || len(kept.due(time.Now())) != 0 {
+		t.Errorf("the index holds %+v, %v; want the copy known, and nothing due", kept, err)
+	}
 }
 
 func TestInterruptLosesNoLine(t *testing.T) {

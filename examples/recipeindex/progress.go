@@ -105,7 +105,7 @@ func (p *progress) above(write func()) {
 
 func (p *progress) count() string {
 	var counts []string
-	for _, state := range []crawl.State{crawl.Found, crawl.Changed, crawl.Unchanged, crawl.Gone, crawl.Later} {
+	for _, state := range []crawl.State{crawl.Found, crawl.Changed, crawl.Unchanged, crawl.Gone, crawl.Later, crawl.Skipped} {
 		if n := p.states[state]; n > 0 {
 			counts = append(counts, fmt.Sprint(n, " ", state))
 		}

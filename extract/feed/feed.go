@@ -14,8 +14,8 @@ import (
 	"github.com/mmcdole/gofeed"
 )
 
-// MaxItems is the most entries that are read from one feed.
-const MaxItems = 10_000
+// maxItems is the most entries that are read from one feed.
+const maxItems = 10_000
 
 var (
 	// ErrNotFeed means that the data is in none of the three formats.
@@ -41,7 +41,7 @@ type Item struct {
 //
 // A broken entry costs only itself: Parse returns the others, with an error
 // that matches [ErrPartial]. It does the same for a feed that is cut short, or
-// has over [MaxItems] entries.
+// has over 10,000 entries.
 func Parse(data []byte, base *url.URL) ([]Item, error) {
 	entries, err := parse(bytes.TrimPrefix(data, []byte("\ufeff")))
 	if base == nil {

@@ -86,7 +86,7 @@ func TestBrokenFeedKeepsItsSoundEntries(t *testing.T) {
 	for name, text := range map[string]string{
 		"cut short":        strings.TrimSuffix(whole, "um</link></item></channel></rss>"),
 		"a broken entry":   rss(item(leek), "<item><title>1 < 2 \xff</title></item>", item(bean)),
-		"a broken title":   strings.Replace(rss(item(leek), item(bean)), "Soups", "\xff", 1),
+		"a broken title":   strings.Replace(rss(item(leek), item(bean)), "Soups", "1 < 2", 1),
 		"unclosed entries": rss(item(leek), strings.Repeat("<item>", 100_000), item(bean)),
 		"deep nesting":     rss(item(leek), "<item>"+strings.Repeat("<x:y>", 1_000_000)+"</item>", item(bean)),
 		"Atom cut short":   strings.TrimSuffix(formats["Atom"], "</feed>") + "<entry><ti",
@@ -119,8 +119,8 @@ func longFeed(n int) []byte {
 }
 
 func TestI9_ItemsAreCapped(t *testing.T) {
-	items, err := feed.Parse(longFeed(feed.MaxItems+1), base)
-	if len(items) != feed.MaxItems || !errors.Is(err, feed.ErrPartial) || !strings.Contains(err.Error(), "more than 10000") {
+	items, err := feed.Parse(longFeed(10_001), base)
+	if len(items) != 10_000 || !errors.Is(err, feed.ErrPartial) || !strings.Contains(err.Error(), "more than 10000") {
 		t.Errorf("got %d items, %v", len(items), err)
 	}
 }

@@ -16,7 +16,7 @@ const (
 )
 
 var (
-	errTooManyItems = fmt.Errorf("it has more than %d entries", MaxItems)
+	errTooManyItems = fmt.Errorf("it has more than %d entries", maxItems)
 	errTooManyTags  = fmt.Errorf("a part of it has more than %d elements", maxTags)
 	errUnclosed     = errors.New("an entry begins inside another")
 )
@@ -30,7 +30,7 @@ type parts struct {
 
 // add reports whether there was room for the entry.
 func (p *parts) add(entry []byte) bool {
-	if len(p.entries) == MaxItems {
+	if len(p.entries) == maxItems {
 		p.fault = errTooManyItems
 		return false
 	}

@@ -19,12 +19,14 @@ import (
 
 // Discover follows links from each seed to a depth of three, within the seed's
 // site, which must be among Hosts. Likely recipes go first, and traps are not
-// walked: see [recipe.ScoreLink]. Seeds of one site share its batch.
+// walked: see [recipe.ScoreLink]. Seeds of one site share its batch, in which no
+// page is read twice: a seed that arrives after the site's walk has ended leads
+// only to pages that the walk did not read.
 //
 // It yields each recipe once, however many URLs it has, and each page that
 // failed, with its error; a seed is one with Depth 0. Pages without a recipe
-// yield nothing. If a site's walk is cut short, a last result without a URL has
-// an error that matches [ErrCapped] or [ErrGaveUp].
+// yield nothing. If a site's walk is cut short, its last result is [Stopped],
+// with an error that matches [ErrCapped] or [ErrGaveUp].
 func (ix Index) Discover(ctx context.Context, seeds iter.Seq[string]) iter.Seq2[Result, error] {
 	return ix.eachSite(ctx, seeds, func(ctx context.Context, ln *lane[string], f *Frontier) {
 		var given []string
@@ -59,7 +61,7 @@ func (ix Index) Discover(ctx context.Context, seeds iter.Seq[string]) iter.Seq2[
 				ln.emit(ix.failed(Entry{URL: seed}, unread(seed, cmp.Or(f.Err(), ErrCapped))))
 			}
 		}
-		ix.reportEnd(f, ln.site, ln.emit)
+		reportEnd(f, ln.site, ln.emit)
 	})
 }
 
@@ -67,6 +69,9 @@ func (ix Index) Discover(ctx context.Context, seeds iter.Seq[string]) iter.Seq2[
 // the loop, save f, and call Continue again, for as long as [Frontier.Left] is
 // not zero. The caps hold for all the calls together. Start with [NewFrontier].
 func (ix Index) Continue(ctx context.Context, f *Frontier) iter.Seq2[Result, error] {
+	if ix.Fetcher == nil {
+		return unfit(errNoFetcher)
+	}
 	return func(yield func(Result, error) bool) {
 		if f.Left() == 0 {
 			return
@@ -83,13 +88,16 @@ func (ix Index) Continue(ctx context.Context, f *Frontier) iter.Seq2[Result, err
 				return
 			}
 		}
-		ix.reportEnd(f, siteOf(link), yield)
+		reportEnd(f, siteOf(link), yield)
 	}
 }
 
 // eachSite gives each site's lane one frontier for the whole run, so that the
 // caps hold however the site's links arrive.
 func (ix Index) eachSite(ctx context.Context, links iter.Seq[string], work func(context.Context, *lane[string], *Frontier)) iter.Seq2[Result, error] {
+	if ix.Fetcher == nil {
+		return unfit(errNoFetcher)
+	}
 	return func(yield func(Result, error) bool) {
 		var frontiers sync.Map
 		bySite(ctx, positiveOr(ix.MaxSites, defaultMaxSites), links, func(link string) string { return link },
@@ -110,7 +118,7 @@ func (ix Index) walk(req fetcher.Request, follow func(Step) []Link) Walk {
 
 // follow ranks the links of a page that permits it.
 func (ix Index) follow(step Step) (links []Link) {
-	if !mayFollow(step.Page) {
+	if !mayFollow(step.Page) || step.Page.Document().Paywalled() {
 		return nil
 	}
 	home := siteOf(step.Page.URL)
@@ -146,7 +154,7 @@ func mayFollow(page *fetcher.Page) bool {
 	return !permits.NoFollow && !permits.NoSearch
 }
 
-// report yields what a step is worth to an index. It returns false if yield did.
+// report yields what a step is worth to discovery. It returns false if yield did.
 func (ix Index) report(f *Frontier, step Step, err error, yield func(Result, error) bool) bool {
 	r, err := ix.read(Entry{URL: step.URL}, step.Page, err)
 	r.Depth = step.Depth
@@ -157,7 +165,7 @@ func (ix Index) report(f *Frontier, step Step, err error, yield func(Result, err
 			return true
 		}
 		err = fmt.Errorf("%s: %w", weburl.Redact(webURL(step.Page.URL)), err)
-	case err != nil && step.Page != nil && mayFollow(step.Page):
+	case r.State == Gone && step.Page != nil && mayFollow(step.Page):
 		// Lists are often marked "noindex, follow". That is no failure.
 		if _, noRecipe := recipe.Extract(step.Page.Document(), ix.Strategies...); noRecipe != nil {
 			return true
@@ -170,13 +178,16 @@ func (ix Index) report(f *Frontier, step Step, err error, yield func(Result, err
 
 // isNew reports whether r's recipe has not been reported yet, and notes that now it is.
 func (f *Frontier) isNew(r Result) bool {
-	title, own := strings.ToLower(r.Recipe.Title), linkKey(r.FinalURL)
-	// The title is part of each name, since some sites give all their pages one canonical link.
-	names := []key{keyOf(r.Digest()), own ^ keyOf(title)}
+	title, text, own := keyOf(strings.ToLower(r.Recipe.Title)), keyOf(r.text()), linkKey(r.FinalURL)
+	// An address alone is no name, since some sites give all their pages one canonical link.
+	names := []key{keyOf(r.Digest()), own ^ title, own ^ text}
 	if canonical := webURL(r.Recipe.CanonicalURL); canonical != nil {
-		names = append(names, pageKey(canonical)^keyOf(title))
-		if n := f.nodes[pageKey(canonical)]; n != nil && recipe.ScoreLink(canonical, "") >= recipe.LikelyLink {
-			n.Last = true // likely the same recipe, but only reading it can tell
+		k := pageKey(canonical)
+		if names = append(names, k^title); recipe.ScoreLink(canonical, "") >= recipe.LikelyLink {
+			names = append(names, k^text)
+			if n := f.nodes[k]; n != nil {
+				n.Last = true // likely the same recipe, but only reading it can tell
+			}
 		}
 	}
 	if f.Recipes == nil {
@@ -192,9 +203,9 @@ func (f *Frontier) isNew(r Result) bool {
 	return !seen
 }
 
-func (ix Index) reportEnd(f *Frontier, home string, yield func(Result, error) bool) {
+func reportEnd(f *Frontier, home string, yield func(Result, error) bool) {
 	if f.Err() != nil {
-		yield(ix.failed(Entry{}, fmt.Errorf("%s: %w", home, f.Err())))
+		yield(Result{State: Stopped}, fmt.Errorf("%s: %w", home, f.Err()))
 	}
 }
 

@@ -88,7 +88,7 @@ func TestOneRecipeUnderSeveralURLsIsOneResult(t *testing.T) {
 func TestCanonicalTargetGoesLastButIsNotLost(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.Handle("/*", dishes).Page("/category/stews/", "")
-		w.Page(soup, dish{path: soup, head: `<link rel="canonical" href="` + stew + `">`, body: linksTo(stew, "/category/stews/")}.html())
+		w.Page(soup, dish{path: soup, extra: "1 potato", head: `<link rel="canonical" href="` + stew + `">`, body: linksTo(stew, "/category/stews/")}.html())
 		w.found(w.discover(soup), soup, stew)
 		w.saw(robotsTxt, soup, "/category/stews/", stew)
 	})
@@ -362,5 +362,15 @@ func TestContinueKeepsCapsAndResultsAcrossCalls(t *testing.T) {
 		}
 		w.found(got, soup, soup+"-3", soup+"-4")
 		w.saw(robotsTxt, listing, soup, soup+"-2", soup+"-3", soup+"-4")
+	})
+}
+
+func TestCanonicalLinkJoinsARecipeThatHasTwoTitles(t *testing.T) {
+	inWorld(t, func(w *world) {
+		head := `<link rel="canonical" href="` + soup + `">`
+		w.Handle("/*", dishes).Page(listing, listOf(soup+"-for-two", soup, stew))
+		w.Page(soup+"-for-two", dish{path: soup + "-for-two", head: head}.html())
+		w.Page(stew, dish{path: stew, extra: "1 cup beans", head: head}.html()) // a wrong link in the site's template
+		w.found(w.discover(listing), soup+"-for-two", stew)
 	})
 }

@@ -21,7 +21,9 @@ func soupBlog() *fetcher.Client {
 		Page("/category/stews/", `<a href="/recipes/bean-stew">Bean stew</a>`).
 		Handle("/recipes/leek-soup", fetchertest.Recipe("Leek soup")).
 		Handle("/recipes/bean-stew", fetchertest.Recipe("Bean stew")).
-		Handle("/feed", fetchertest.File("application/rss+xml", `<rss><channel><item><link>/recipes/bean-stew</link></item></channel></rss>`))
+		Handle("/feed", fetchertest.File("application/rss+xml", `<rss><channel><item><link>/recipes/bean-stew</link></item>
+			<item><link>/news/we-moved</link></item></channel></rss>`)).
+		Page("/news/we-moved", "We have moved.")
 	policy := fetcher.Indexing()
 	policy.Gap = time.Millisecond // only because this site is our own
 	client, err := fetcher.New(fetcher.Config{
@@ -56,13 +58,7 @@ func ExampleIndex_Refresh() {
 	index := crawl.Index{Fetcher: client}
 	due := []crawl.Entry{{URL: "https://soup.example/recipes/leek-soup"}, {URL: "https://soup.example/recipes/plum-tart"}}
 
-	stored := map[string]crawl.Entry{}
 	for r, err := range index.Refresh(ctx, slices.Values(due)) {
-		if r.State == crawl.Gone {
-			delete(stored, r.URL)
-		} else {
-			stored[r.URL] = r.Entry // after a failure too: the old recipe, with a new due date
-		}
 		fmt.Println(r.State, err)
 	}
 	// Output:
@@ -81,6 +77,45 @@ func ExampleIndex_Feed() {
 		}
 	}
 	// Output: Bean stew
+}
+
+func ExampleIndex_Continue() {
+	ctx, client := context.Background(), soupBlog()
+	defer client.Close()
+	index := crawl.Index{Fetcher: client, Hosts: []string{"soup.example"}}
+
+	// A job reads one recipe, and returns what the next job needs, in this process or another.
+	job := func(saved []byte) (next []byte, err error) {
+		frontier := crawl.NewFrontier("https://soup.example/")
+		if saved != nil {
+			if err := frontier.UnmarshalBinary(saved); err != nil {
+				return nil, err
+			}
+		}
+		for r, err := range index.Continue(ctx, frontier) {
+			if err == nil {
+				fmt.Println(r.Recipe.Title)
+				break
+			}
+		}
+		if frontier.Left() == 0 {
+			return nil, nil
+		}
+		return frontier.MarshalBinary()
+	}
+
+	saved, err := job(nil)
+	for err == nil && saved != nil {
+		fmt.Println("paused")
+		saved, err = job(saved)
+	}
+	if err != nil {
+		log.Print(err)
+	}
+	// Output:
+	// Leek soup
+	// paused
+	// Bean stew
 }
 
 func ExampleWalk() {

@@ -2,8 +2,10 @@ package crawl_test
 
 import (
 	"errors"
+	"maps"
 	"net/http"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -45,7 +47,7 @@ func TestI14_FeedsGiveRecipesWithCanonicalLinks(t *testing.T) {
 				got := w.feed("/feed")
 				w.found(got, soup, stew)
 				w.saw(robotsTxt, "/feed", soup, "/news/we-moved", stew)
-				if r := w.of(got, soup); len(got) != 2 || r.Recipe.CanonicalURL != "https://partner.example/leek" || w.log().MinGap() != 5*time.Second {
+				if r := w.of(got, soup); len(got) != 3 || r.Recipe.CanonicalURL != "https://partner.example/leek" || w.log().MinGap() != 5*time.Second {
 					w.Errorf("got %+v\n%s", got, w.log())
 				}
 			})
@@ -89,6 +91,65 @@ func TestBrokenFeedSaysSoAndKeepsWhatItHas(t *testing.T) {
 		w.found(got, soup)
 		if cut, page := w.of(got, "/cut").err, w.of(got, "/page").err; !errors.Is(cut, feed.ErrPartial) || !errors.Is(page, feed.ErrNotFeed) {
 			w.Errorf("got %v and %v", cut, page)
+		}
+	})
+}
+
+func TestI14_NextPollAsksOnlyForWhatMayHaveChanged(t *testing.T) {
+	inWorld(t, func(w *world) {
+		entries := map[string]struct {
+			answer http.Handler
+			want   crawl.State
+		}{
+			soup:        {dishes, crawl.Found},
+			soup + "-2": {fetchertest.HTML(dish{path: soup}.html()), crawl.Skipped},
+			"/news":     {fetchertest.HTML("We have moved."), crawl.Skipped},
+			"/dead":     {fetchertest.Status(404), crawl.Skipped},
+			"/hidden":   {fetchertest.HTML(dish{path: tart, head: robotsMeta("noindex")}.html()), crawl.Skipped},
+			"/paid":     {fetchertest.HTML(dish{path: cake, head: paywall}.html()), crawl.Skipped},
+			"/podcast":  {fetchertest.File("audio/mpeg", "ID3"), crawl.Skipped},
+			"/away":     {fetchertest.Redirect("https://other.example/"), crawl.Skipped},
+			"/down":     {fetchertest.Status(500), crawl.Later},
+			"/guarded":  {fetchertest.BotCheck(403), crawl.Later},
+			"/private":  {dishes, crawl.Gone},
+		}
+		w.Robots("User-agent: *\nDisallow: /private").Handle("/feed", rssOf(slices.Sorted(maps.Keys(entries))...))
+		for ref, entry := range entries {
+			w.Handle(ref, entry.answer)
+		}
+		got, known := w.feed("/feed"), map[string]bool{}
+		for ref, entry := range entries {
+			r := w.of(got, ref)
+			if r.State != entry.want || (r.Recipe != nil) != (r.State == crawl.Found) {
+				w.Errorf("%s: %q with %v, want %q", ref, r.State, r.err, entry.want)
+			}
+			known[r.URL] = r.State == crawl.Found || r.State == crawl.Skipped
+		}
+
+		before := len(w.log())
+		w.index.Known = func(url string) bool { return known[url] }
+		w.feed("/feed")
+		if got, want := w.log()[before:].Paths(), []string{"/feed", "/down", "/guarded"}; !slices.Equal(got, want) {
+			w.Errorf("the next poll asked for %q, want %q", got, want)
+		}
+	})
+}
+
+func TestI9_FeedsRedirectCountsTowardsTheBatch(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.Handle("/*", dishes).Handle("/rss", fetchertest.Redirect("/feed")).Handle("/feed", rssOf(soup, stew))
+		w.index.MaxPages = 3
+		w.feed("/rss")
+		w.saw(robotsTxt, "/rss", "/feed", soup)
+	})
+}
+
+func TestPageGivenAsAFeedNamesTheFeed(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.Page("/", `<head><link rel="stylesheet" href="/a.css"><link rel="alternate" type="application/rss+xml" href="/?feed=rss2"></head>Soup`)
+		err := w.of(w.feed("/"), "/").err
+		if text := err.Error(); !errors.Is(err, feed.ErrNotFeed) || !strings.HasPrefix(text, blogURL) || !strings.Contains(text, blogURL+"/?feed=rss2") {
+			w.Errorf("got %v", err)
 		}
 	})
 }

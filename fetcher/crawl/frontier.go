@@ -49,7 +49,10 @@ type node struct {
 }
 
 func (n *node) rank() float64 {
-	if n.Last && n.Depth > 0 {
+	switch {
+	case n.Depth == 0:
+		return math.Inf(1)
+	case n.Last:
 		return math.Inf(-1)
 	}
 	return n.Rank
@@ -96,12 +99,12 @@ func (f *Frontier) UnmarshalBinary(data []byte) error {
 	return nil
 }
 
-func (f *Frontier) addSeed(seed string) { f.add(linkKey(seed), Link{URL: seed, Rank: math.Inf(1)}, 0) }
+func (f *Frontier) addSeed(seed string) { f.add(linkKey(seed), Link{URL: seed}, 0) }
 
 // add queues a link, or improves the rank and depth of one that is known.
 func (f *Frontier) add(k key, link Link, depth int) {
 	if n := f.nodes[k]; n != nil {
-		if link.Rank > n.Rank {
+		if n.Depth > 0 && (depth == 0 || link.Rank > n.Rank) {
 			n.Link = link
 		}
 		f.lift(n, depth)

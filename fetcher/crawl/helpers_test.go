@@ -2,6 +2,7 @@ package crawl_test
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"iter"
 	"net/http"
@@ -111,8 +112,9 @@ type results []result
 
 func (w *world) gather(all iter.Seq2[crawl.Result, error]) (got results) {
 	for r, err := range all {
-		if (err != nil) != (r.State == crawl.Gone || r.State == crawl.Later) {
-			w.Errorf("%s: state %q with error %v", r.URL, r.State, err)
+		sound := r.State == crawl.Found || r.State == crawl.Changed || r.State == crawl.Unchanged
+		if (err == nil) != sound || (r.URL == "" && !errors.Is(err, fetcher.ErrBadLink)) != (r.State == crawl.Stopped) {
+			w.Errorf("%q: state %q with error %v", r.URL, r.State, err)
 		}
 		got = append(got, result{r, err})
 	}

@@ -84,7 +84,7 @@ func bySite[T any](ctx context.Context, maxSites int, inputs iter.Seq[T], link f
 	select {
 	case <-fed:
 	default:
-		yield(Result{State: Later}, &fetcher.Error{
+		yield(Result{State: Stopped}, &fetcher.Error{
 			Kind: fetcher.ErrUnavailable, Err: fmt.Errorf("the run ended before its input did: %w", ctx.Err()),
 		})
 	}

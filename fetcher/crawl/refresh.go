@@ -19,8 +19,12 @@ import (
 // at due dates: the caller chooses the entries.
 //
 // Only the site's plain word makes an entry [Gone]. An outage, a bot check, a
-// paywall or a page that shows no recipe today leaves it as it was.
+// paywall or a page that shows no recipe today leaves it as it was. If ctx ends
+// before entries does, the last result is [Stopped].
 func (ix Index) Refresh(ctx context.Context, entries iter.Seq[Entry]) iter.Seq2[Result, error] {
+	if ix.Fetcher == nil {
+		return unfit(errNoFetcher)
+	}
 	return func(yield func(Result, error) bool) {
 		began := ix.RunStart
 		if began.IsZero() {

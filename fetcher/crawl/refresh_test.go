@@ -338,8 +338,8 @@ func TestCancelledRefreshAnswersForEveryEntry(t *testing.T) {
 			<-w.Context().Done() // like standard input, with nobody typing
 		}))
 		w.found(got, soup)
-		for _, ref := range []string{stew, tart, ""} {
-			if r := w.of(got, ref); r.State != crawl.Later || !errors.Is(r.err, context.Canceled) {
+		for ref, want := range map[string]crawl.State{stew: crawl.Later, tart: crawl.Later, "": crawl.Stopped} {
+			if r := w.of(got, ref); r.State != want || !errors.Is(r.err, context.Canceled) {
 				w.Errorf("%q: state %q, error %v", ref, r.State, r.err)
 			}
 		}

@@ -3,6 +3,8 @@
 // A [Walk] goes through one site, best link first, steered by a function of
 // yours. An [Index] is the walk for a recipe index: it discovers recipes,
 // refreshes them and takes them in from feeds, on many sites side by side.
+// [Visit] reads the few pages of a restaurant's site that say where it is and
+// when it is open.
 //
 // Pace, robots.txt and identity are the business of the [fetcher.Fetcher] that you give.
 package crawl
@@ -63,7 +65,7 @@ type Link struct {
 	// URL is absolute.
 	URL string
 	// Rank orders the queue, highest first. Among equals the page nearer to a
-	// seed goes first, and then the one found first. Seeds go before all.
+	// seed goes first, and then the one found first. Seeds go before all, with Rank 0.
 	Rank float64
 }
 
