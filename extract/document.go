@@ -72,7 +72,7 @@ func (d *Document) HTML() []byte {
 // package reads only the first KiB, and many a head starts with more than that.
 func declaration(src []byte) []byte {
 	for s := htmlscan.New(src); !bytes.HasPrefix(src, []byte("\ufeff")) && s.Next(); {
-		if s.Tag == atom.Meta && bytes.Contains(bytes.ToLower(s.Attrs()), []byte("charset")) {
+		if s.Tag == atom.Meta && bytes.Contains(bytes.ToLower(s.Attrs()), []byte("charset")) && s.Attrs().Value("name") == "" {
 			return []byte("<meta " + string(s.Attrs()) + ">")
 		}
 	}

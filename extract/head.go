@@ -27,6 +27,7 @@ type head struct {
 	// openGraphEnd is the number of metas in the head, if some are Open Graph tags.
 	openGraphEnd int
 	svgDepth     int
+	inTemplate   bool
 	script       htmlscan.Attrs // of the script that is open
 }
 
@@ -51,7 +52,7 @@ func (d *Document) readHead(done func(*head) bool) {
 func (h *head) advance() bool {
 	for s := h.scan; s.Next(); {
 		switch s.Tag {
-		case atom.Meta, atom.Link, atom.Base, atom.Html, atom.Body, atom.Script, atom.Title, atom.Svg:
+		case atom.Meta, atom.Link, atom.Base, atom.Html, atom.Body, atom.Script, atom.Title, atom.Svg, atom.Template:
 			h.note(s)
 			return true
 		}
@@ -61,12 +62,14 @@ func (h *head) advance() bool {
 
 func (h *head) note(s *htmlscan.Scanner) {
 	switch {
+	case s.Tag == atom.Template:
+		h.inTemplate = s.Kind == htmlscan.StartTag && !s.SelfClosing
 	case s.Kind == htmlscan.StartTag:
 		h.noteTag(s)
 	case s.Kind == htmlscan.EndTag && s.Tag == atom.Svg:
 		h.svgDepth = max(h.svgDepth-1, 0)
 	case s.Kind == htmlscan.RawText && s.Tag == atom.Script:
-		if kind, _ := h.script.Get("type"); len(kind) >= len("application/ld+json") &&
+		if kind, _ := h.script.Get("type"); !h.inTemplate && len(kind) >= len("application/ld+json") &&
 			strings.Contains(strings.ToLower(htmlscan.DecodeValue(kind)), "ld+json") {
 			h.scripts = append(h.scripts, s.Bytes())
 		}
@@ -86,7 +89,7 @@ func (h *head) noteTag(s *htmlscan.Scanner) {
 		if h.canonical != "" {
 			break
 		}
-		if rel, _ := attrs.Get("rel"); htmlscan.EqualFold(bytes.TrimSpace(rel), "canonical") {
+		if rel, _ := attrs.Get("rel"); hasWord(rel, "canonical") {
 			h.canonical = attrs.Value("href")
 		}
 	case atom.Base:
@@ -107,6 +110,15 @@ func (h *head) noteTag(s *htmlscan.Scanner) {
 			h.svgDepth++
 		}
 	}
+}
+
+func hasWord(list []byte, word string) bool {
+	for w := range bytes.FieldsSeq(list) {
+		if htmlscan.EqualFold(w, word) {
+			return true
+		}
+	}
+	return false
 }
 
 func (h *head) noteMeta(attrs htmlscan.Attrs) {

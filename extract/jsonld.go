@@ -86,10 +86,12 @@ func lastJSONLDType(src []byte) int {
 }
 
 // scriptText returns the JSON in a script. Some templates escape it once too
-// often, as HTML or as a JSON string.
+// often, as HTML or as a JSON string, and some editors set it like prose.
 func scriptText(script []byte) string {
 	script = bytes.TrimSpace(script)
-	switch i := bytes.IndexAny(script, `"&\`); {
+	switch i := bytes.IndexAny(script, `"&\“`); {
+	case i > 0 && (script[i] == "“"[0] || bytes.Contains(script[:i], []byte("{<br"))):
+		return untypeset.Replace(string(script))
 	case i >= 0 && script[i] == '&':
 		return plain.Unescape(script)
 	case i == 0 || i > 0 && bytes.HasPrefix(script[i:], []byte(`\"`)):
@@ -97,6 +99,8 @@ func scriptText(script []byte) string {
 	}
 	return string(script)
 }
+
+var untypeset = strings.NewReplacer("“", `"`, "”", `"`, "″", `"`, "<br />\n", "\n", "<br />\r", "\r", "<br>\n", "\n", "<br>\r", "\r")
 
 // A collector finds the items in JSON values.
 type collector struct {
@@ -112,7 +116,7 @@ func (c *collector) collect(v *laxjson.Value) {
 		if n == maxProperties && v.Kind == laxjson.Object {
 			m.Next = nil
 		}
-		if m.Key = localName(m.Key); m.Key == "type" && m.Kind == laxjson.String {
+		if m.Key = localName(strings.TrimSpace(m.Key)); m.Key == "type" && m.Kind == laxjson.String {
 			m.Key = "@type" // schema.org's context makes them the same
 		}
 		if m.First != nil && m.Key != "@context" {
@@ -151,9 +155,9 @@ func (c *collector) join() []Node {
 }
 
 // merge moves to first the properties that only part has. It refuses if their
-// types or names differ: careless sites give one id to different things.
+// types, names or texts differ: careless sites give one id to different things.
 func (c *collector) merge(first, part *laxjson.Value) bool {
-	for _, key := range [...]string{"@type", "name"} {
+	for _, key := range [...]string{"@type", "name", "text"} {
 		if !agree(Node{first, c.graph}.Get(key).Raw(), Node{part, c.graph}.Get(key).Raw()) {
 			return false
 		}

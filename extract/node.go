@@ -77,6 +77,20 @@ func (n Node) All(property string) iter.Seq[Node] {
 	}
 }
 
+// Properties yields the name of each property of an item, in the order of the page.
+func (n Node) Properties() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		if !n.IsItem() {
+			return
+		}
+		for m := n.value.First; m != nil; m = m.Next {
+			if !yield(m.Key) {
+				return
+			}
+		}
+	}
+}
+
 func (g *graph) flatten(v *laxjson.Value, yield func(Node) bool) bool {
 	switch v.Kind {
 	case laxjson.Array:
@@ -88,7 +102,7 @@ func (g *graph) flatten(v *laxjson.Value, yield func(Node) bool) bool {
 		return true
 	case laxjson.Object:
 		for m := v.First; m != nil; m = m.Next {
-			if m.Key == "0" { // PHP writes a list that has gaps as an object
+			if m.Key != "" && m.Key[0]-'0' <= 9 && strings.Trim(m.Key, "0123456789") == "" { // PHP writes a list that has gaps as an object
 				return g.flatten(&laxjson.Value{Kind: laxjson.Array, First: v.First}, yield)
 			}
 			if m.Key == "@value" || m.Key == "@list" || m.Key == "@set" {

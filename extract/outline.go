@@ -135,7 +135,8 @@ func (b *outliner) start(s *htmlscan.Scanner) {
 	switch s.Tag {
 	case atom.Html, atom.Head, atom.Body:
 		root := b.open[0]
-		if attrFlags(s.Attrs())&annotated != 0 || root.flags&annotated == 0 {
+		// Of two items, keep the one that says more than that this is a page.
+		if root.flags&annotated == 0 || attrFlags(s.Attrs())&annotated != 0 && !strings.HasSuffix(s.Attrs().Value("itemtype"), "/WebPage") {
 			root.attrs, root.flags = bounded(s.Attrs()), attrFlags(s.Attrs())&annotated
 		}
 		return
@@ -171,10 +172,23 @@ func (b *outliner) start(s *htmlscan.Scanner) {
 		w.gap = max(w.gap, digitGap)
 	}
 	e.start = int32(len(w.buf))
+	if e.atom == atom.Input {
+		w.write(shownNumber(e.attrs), e)
+	}
 	b.open = append(b.open, e)
 	if htmlscan.IsVoid(e.atom) || s.SelfClosing && e.atom == 0 {
 		b.closeFrom(len(b.open) - 1)
 	}
+}
+
+// shownNumber returns the number in a field, such as an amount that the reader may change.
+func shownNumber(input htmlscan.Attrs) []byte {
+	kind, _ := input.Get("type")
+	value, _ := input.Get("value")
+	if len(kind) > 0 && !htmlscan.EqualFold(kind, "number") && !htmlscan.EqualFold(kind, "text") || len(value) > 6 || len(bytes.Trim(value, "0123456789.,/")) > 0 {
+		return nil
+	}
+	return value
 }
 
 func (b *outliner) end(s *htmlscan.Scanner) {

@@ -2,66 +2,16 @@ package recipe
 
 import (
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/politefetch/politefetch/extract"
 	"github.com/politefetch/politefetch/internal/cookwords"
+	"github.com/politefetch/politefetch/internal/recipepage"
 )
 
 // maxCandidates is the number of Recipe items on a page that are looked at.
 const maxCandidates = 100
-
-// An item is one recipe in a page's markup, which may come in several parts.
-type item []extract.Node
-
-// having returns the first part that has a value for one of the properties, and that property.
-func (it item) having(properties ...string) (extract.Node, string) {
-	for _, property := range properties {
-		for _, part := range it {
-			for v := range part.All(property) {
-				if v.IsItem() || !isBlank(v.Raw()) || property == "image" && v.Element() != nil {
-					return part, property
-				}
-			}
-		}
-	}
-	return extract.Node{}, ""
-}
-
-// isBlank reports whether a value is what a template prints for none.
-func isBlank(raw string) bool {
-	return raw == "" || raw == "null" || raw == "undefined" || raw == "false" || raw == "None"
-}
-
-// values returns the values of the first of the properties that has any.
-func (it item) values(properties ...string) []extract.Node {
-	part, property := it.having(properties...)
-	var values []extract.Node
-	for v := range part.All(property) {
-		values = append(values, v)
-	}
-	return values
-}
-
-// text returns the first value of the properties that is text.
-func (it item) text(properties ...string) string {
-	for _, v := range it.values(properties...) {
-		if text := textOf(v); text != "" {
-			return text
-		}
-	}
-	return ""
-}
-
-var (
-	ingredientProperties = []string{"recipeIngredient", "ingredients", "recipeIngredients", "ingredient"}
-	stepProperties       = []string{"recipeInstructions", "instructions", "recipeInstruction", "step", "steps", "directions"}
-)
-
-func (it item) hasIngredients() bool {
-	part, _ := it.having(ingredientProperties...)
-	return part.Exists()
-}
 
 // recipeItems returns the recipes among nodes. Nodes with one name, or with
 // none, are parts of one recipe.
@@ -77,10 +27,13 @@ func recipeItems(nodes []extract.Node) []item {
 			break
 		}
 		name := field(n.Get("name"))
-		if i, known := index[name]; known {
-			items[i] = append(items[i], n)
-		} else {
+		switch i, known := index[name]; {
+		case !known:
 			index[name], items = len(items), append(items, item{n})
+		case isWhole(n) && !isWhole(items[i][0]):
+			items[i] = slices.Insert(items[i], 0, n)
+		default:
+			items[i] = append(items[i], n)
 		}
 	}
 	if i, nameless := index[""]; nameless && len(items) == 2 {
@@ -89,6 +42,8 @@ func recipeItems(nodes []extract.Node) []item {
 	return items
 }
 
+func isWhole(n extract.Node) bool { return item{n}.hasIngredients() && item{n}.hasSteps() }
+
 // mainItem returns the recipe that the page is about, or nil if the recipes
 // are those of other pages.
 func mainItem(doc *extract.Document, nodes []extract.Node) item {
@@ -96,37 +51,103 @@ func mainItem(doc *extract.Document, nodes []extract.Node) item {
 	if len(items) == 0 {
 		return nil
 	}
-	if len(items) == 1 && (placeOf(doc, items[0]) != elsewhere || titleOf(doc, items[0]) == "") {
-		return items[0]
-	}
-	cited := citedNodes(nodes)
-	if it := bestItem(doc, items, cited, doc.Title(), doc.Meta("og:title")); it != nil {
-		return it
-	}
-	// A title may be all keywords, or the same on every page of a site.
-	for _, b := range doc.Blocks() {
-		if b.Heading == 1 && !b.Linked {
-			return bestItem(doc, items, cited, doc.Title(), b.Text)
-		}
-	}
-	return nil
-}
-
-// citedNodes returns the nodes that are members of a list or subjects of a review.
-func citedNodes(nodes []extract.Node) map[extract.Node]bool {
-	cited := map[extract.Node]bool{}
-	for _, n := range nodes {
-		for _, property := range [...]string{"itemListElement", "item", "itemReviewed"} {
-			for v := range n.All(property) {
-				cited[v] = true
+	if len(items) == 1 {
+		switch it := items[0]; placeOf(doc, it) {
+		case here:
+			return it
+		case unstated:
+			if bearsName(doc, it, doc.Title(), doc.Meta("og:title")) || rolesOf(nodes)[it[0]] != cited && !isAside(it) || bearsName(doc, it, mainHeading(doc)) {
+				return it
+			}
+			return nil
+		case elsewhere:
+			if titleOf(doc, it) == "" {
+				return it
 			}
 		}
 	}
-	return cited
+	roles := rolesOf(nodes)
+	it := bestItem(doc, items, roles, doc.Title(), doc.Meta("og:title"))
+	if it != nil && (placeOf(doc, it) == here || bearsName(doc, it, doc.Title(), doc.Meta("og:title"))) {
+		return it
+	}
+	// A title may be all keywords, or the same on every page of a site.
+	if heading := mainHeading(doc); heading != "" {
+		return bestItem(doc, items, roles, doc.Title(), heading)
+	}
+	return it
+}
+
+// mainHeading returns the page's first <h1> that is no link, or "".
+func mainHeading(doc *extract.Document) string {
+	for _, b := range doc.Blocks() {
+		if b.Heading == 1 && !b.Linked {
+			return b.Text
+		}
+	}
+	return ""
+}
+
+// bearsName reports whether the titles have most of a recipe's name.
+func bearsName(doc *extract.Document, it item, titles ...string) bool {
+	return cookwords.NewStemSet(titles...).Share(titleOf(doc, it)) > 0.5
+}
+
+// isAside reports whether a recipe's microdata lies in a quotation or a side bar.
+func isAside(it item) bool {
+	for e := it[0].Element(); e != nil; e = e.Parent {
+		if e.Tag == "blockquote" || e.Tag == "aside" {
+			return true
+		}
+	}
+	return false
+}
+
+// isUpstaged reports whether the markup is a teaser that does not say so: the
+// page's titles share no word with it, and the page shows another recipe.
+func isUpstaged(doc *extract.Document, it item, r *Recipe) bool {
+	if r.Title == "" || len(r.Ingredients) == 0 || cookwords.NewStemSet(doc.Title(), doc.Meta("og:title")).Share(r.Title) > 0 || placeOf(doc, it) == here {
+		return false
+	}
+	if heading := mainHeading(doc); heading == "" || cookwords.NewStemSet(heading).Share(r.Title) > 0 {
+		return false
+	}
+	if it[0].Element() == nil {
+		if other := mainItem(doc, doc.Microdata()); other.hasIngredients() && bearsName(doc, other, mainHeading(doc)) {
+			return true
+		}
+	}
+	shown := recipepage.Read(doc, recipepage.Hints{Ingredients: r.Ingredients})
+	return shown != nil && shown.Convincing && recipepage.StemsOf(shown.Ingredients).Share(strings.Join(r.Ingredients, " ")) < 0.3
+}
+
+// A role is what the other items on a page say of an item.
+type role int
+
+const (
+	cited   role = iota + 1 // a member of a list, the subject of a review, or merely mentioned
+	subject                 // the page's main entity
+)
+
+func rolesOf(nodes []extract.Node) map[extract.Node]role {
+	roles := map[extract.Node]role{}
+	for _, n := range nodes {
+		for _, property := range [...]string{"itemListElement", "item", "itemReviewed", "mentions", "citation", "subjectOf", "isBasedOn", "isRelatedTo", "hasPart"} {
+			for v := range n.All(property) {
+				if property != "hasPart" || n.Is("CollectionPage", "Collection") {
+					roles[v] = max(roles[v], cited)
+				}
+			}
+		}
+		for v := range n.All("mainEntity") {
+			roles[v] = subject
+		}
+	}
+	return roles
 }
 
 // bestItem returns the item that goes with the page's address and titles, or nil.
-func bestItem(doc *extract.Document, items []item, cited map[extract.Node]bool, titles ...string) item {
+func bestItem(doc *extract.Document, items []item, roles map[extract.Node]role, titles ...string) item {
 	stems := cookwords.NewStemSet(titles...)
 	var best struct {
 		item
@@ -145,6 +166,9 @@ func bestItem(doc *extract.Document, items []item, cited map[extract.Node]bool, 
 		if it.hasIngredients() {
 			whole, score = whole+1, score+1.5
 		}
+		if roles[it[0]] == subject {
+			score++
+		}
 		if place == here {
 			claimants++
 		}
@@ -159,7 +183,7 @@ func bestItem(doc *extract.Document, items []item, cited map[extract.Node]bool, 
 	switch {
 	case best.place == elsewhere && len(stems) > 0 && (best.share <= 0.5 || rivals > 1 && best.share < 0.75):
 		return nil
-	case best.place != here && len(stems) > 0 && cited[best.item[0]] && best.cover < 0.5:
+	case best.place != here && len(stems) > 0 && roles[best.item[0]] == cited && (best.cover < 0.5 || rivals > 1 && best.share <= 0.5):
 		return nil
 	case rivals > 2 && best.share < 0.6 && (best.place != here || claimants > 2):
 		return nil

@@ -187,6 +187,9 @@ func TestFaultsOnThePage(t *testing.T) {
 		{"a food without a price", "<h1>Pancake mix</h1><button>Add to basket</button><h2>Ingredients</h2><ul><li>Flour<li>Sugar<li>Salt</ul><h2>Directions</h2><p>Shake the bottle with some milk in it.<p>Pour the batter into a hot pan.", "nothing"},
 		{"a table of measures", "<h1>Conversions</h1><h2>Common ingredients</h2><ul><li>1 cup flour = 120 g<li>1 cup sugar = 200 g<li>1 cup butter = 227 g</ul><p>Weigh things if you can, since cups vary a lot.", "nothing"},
 		{"a round-up with counts", "<h1>Best soups</h1><h2>Few ingredients</h2><ul><li><a href=/a>5 ingredient onion soup</a><li><a href=/b>3 cheese soup</a></ul><p>We cook these all winter, in 20 minutes or less.", "nothing"},
+		{"a remark after the steps", soupTop + soupList + "<h2>Method</h2><p>Soften the leeks in the butter.<p>Simmer for 20 minutes.<p>Note: it keeps for three days.", method},
+		{"a recipe in one comment", essay + "<div class=comment><p>Ingredients:" + soupList + soupMethod + "</div>", "nothing"},
+		{"a figure of speech", "<h1>Success</h1><h2>Ingredients</h2><ul><li>1 good idea<li>2 partners<li>10 clients</ul><h2>Method</h2><p>Work hard every single day.<p>Never give up on it.", "nothing"},
 		{"a tool list", "<h1>Shelf</h1><h2>You will need</h2><ul><li>2 boards<li>8 screws<li>250 ml oil</ul><h2>Steps</h2><ol><li>Saw the boards to length.<li>Oil them and wait 30 minutes.</ol>", "nothing"},
 	})
 }
@@ -198,6 +201,7 @@ func TestFaultsOfEncoding(t *testing.T) {
 		{"Latin-1", `<meta http-equiv=Content-Type content="text/html; charset=ISO-8859-1">` + named("Cr\xe8me \x96 \xbd"), "title=Crème – ½"},
 		{"Shift JIS", `<meta charset=Shift_JIS>` + named("\x96\xa1\x91\x58\x8f\x60"), "title=味噌汁"},
 		{"declared late", late + `<meta charset=windows-1251>` + named("\xd9\xe8"), "title=Щи"},
+		{"a description that speaks of charsets", `<meta name=description content="charset=koi8-r"><meta charset=windows-1251>` + named("\xd9\xe8"), "title=Щи"},
 		{"UTF-8 with a stray byte", late + "<meta charset=utf-8><!-- \xa9 -->" + named("Щи"), "title=Щи"},
 	})
 }

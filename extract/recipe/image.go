@@ -23,9 +23,7 @@ func imageOf(doc *extract.Document, values []extract.Node) string {
 	for _, v := range values[:min(len(values), maxTerms)] {
 		pictures = append(pictures, newPicture(imageRef(v), pixels(v.Get("width")), pixels(v.Get("height"))))
 	}
-	if ref := doc.Meta("og:image"); !isStockImage(ref) {
-		pictures = append(pictures, newPicture(ref, doc.Meta("og:image:width"), doc.Meta("og:image:height")))
-	}
+	pictures = append(pictures, sharedPictures(doc)...)
 	address, area := "", 0.0
 	for _, p := range pictures {
 		if address == "" || p.area > area {
@@ -35,6 +33,31 @@ func imageOf(doc *extract.Document, values []extract.Node) string {
 		}
 	}
 	return address
+}
+
+// sharedPictures returns the page's Open Graph pictures. A size belongs to the picture before it.
+func sharedPictures(doc *extract.Document) (pictures []picture) {
+	var ref, width, height string
+	add := func() {
+		if ref != "" && !isStockImage(ref) && len(pictures) < maxTerms {
+			pictures = append(pictures, newPicture(ref, width, height))
+		}
+	}
+	for name, content := range doc.OpenGraph() {
+		switch content = strings.TrimSpace(content); strings.ToLower(name) {
+		case "og:image":
+			if add(); ref != "" {
+				width, height = "", ""
+			}
+			ref = content
+		case "og:image:width":
+			width = content
+		case "og:image:height":
+			height = content
+		}
+	}
+	add()
+	return pictures
 }
 
 // isStockImage reports whether an address is that of a picture for the whole site.
@@ -47,11 +70,33 @@ func imageRef(v extract.Node) string {
 	if e := v.Element(); e != nil && !v.IsItem() {
 		return cmp.Or(e.Attr("content"), recipepage.Source(e), e.Attr("href"), imageIn(e))
 	}
-	id := v.Get("@id").Raw()
-	if strings.Contains(id, "#") {
-		id = ""
+	if !v.IsItem() {
+		return addressIn(v.Raw())
 	}
-	return cmp.Or(v.Raw(), v.Get("url").Raw(), v.Get("contentUrl").Raw(), id, imageIn(v.Element()))
+	for _, property := range [...]string{"url", "contentUrl", "src", "@id", "thumbnailUrl"} {
+		p := v.Get(property)
+		if ref := cmp.Or(p.Raw(), p.Get("url").Raw(), p.Get("@id").Raw()); !isBlank(ref) && (property != "@id" || !strings.Contains(ref, "#")) {
+			return addressIn(ref)
+		}
+	}
+	return imageIn(v.Element())
+}
+
+// addressIn returns the address in a value that a template has made too much
+// of: a tag, a list, or an absolute address after the site's own.
+func addressIn(ref string) string {
+	if len(ref) > maxField || !strings.ContainsAny(ref, "/.") {
+		return ""
+	}
+	if strings.HasPrefix(ref, "<") {
+		return imageIn(extract.NewDocument([]byte(ref), "", "").Root())
+	}
+	ref, _, _ = strings.Cut(strings.ReplaceAll(ref, `\/`, "/"), ", /")
+	ref, _, _ = strings.Cut(ref, ", http")
+	if at := strings.LastIndex(ref, "http"); at > 0 && isWebAddress(ref) && isWebAddress(ref[at:]) && strings.Count(ref[:at], "/") == 2 {
+		return ref[at:]
+	}
+	return ref
 }
 
 // imageIn returns the address of the first picture in a wrapper.

@@ -76,10 +76,10 @@ func readIngredients(values []extract.Node) ([]recipepage.Line, error) {
 	return l.lines, nil
 }
 
-// strayIngredients returns the ingredients that careless microdata marks
-// outside any recipe, or inside a part of this one.
-func strayIngredients(doc *extract.Document, it item) []recipepage.Line {
-	var l listReader
+// strayLines returns the ingredients and steps of careless microdata, which
+// marks some outside any recipe, or inside a part of this one.
+func strayLines(doc *extract.Document, it item) (ingredients, steps []recipepage.Line) {
+	var l, s listReader
 	var skipped *extract.Element
 	for e := range doc.Root().Descendants() {
 		switch property := e.Attr("itemprop"); {
@@ -89,9 +89,15 @@ func strayIngredients(doc *extract.Document, it item) []recipepage.Line {
 		case strings.EqualFold(property, "recipeIngredient") || strings.EqualFold(property, "ingredients"):
 			skipped = e
 			l.addIngredients(plain.Lines(cmp.Or(e.Attr("content"), e.Multiline())), false)
+		case strings.EqualFold(property, "recipeInstructions"):
+			skipped = e
+			s.addSteps(plain.Lines(cmp.Or(e.Attr("content"), e.Multiline())), setApart(e))
 		}
 	}
-	return l.lines
+	if l.overflows() || s.overflows() {
+		return nil, nil
+	}
+	return l.lines, s.lines
 }
 
 func (l *listReader) ingredient(v extract.Node, alone bool, depth int) {
@@ -105,14 +111,16 @@ func (l *listReader) ingredient(v extract.Node, alone bool, depth int) {
 	raw, e := v.Raw(), v.Element()
 	lines := plain.Lines(raw)
 	switch {
+	case isBlank(raw):
+		return
 	case e != nil && e.Tag == "a":
 		lines = []string{textOf(v)}
 	case e != nil && len(lines) == 1:
-		lines[0] = recipepage.WithoutButton(lines[0], e)
-	case alone && strings.HasPrefix(raw, `["`) && json.Unmarshal([]byte(raw), &lines) == nil: // a list that was encoded twice
-		lines = plain.Lines(strings.Join(lines, "\n"))
+		lines[0] = recipepage.WithoutExtras(lines[0], e)
+	case alone:
+		lines = linesOf(raw)
 	}
-	if len(lines) == 1 && !cookwords.HasNumber(lines[0]) && (isEmphasised(raw) || isSetAsHeading(e)) {
+	if len(lines) == 1 && !cookwords.HasNumber(lines[0]) && (isEmphasised(raw) && !cookwords.IsSeasoning(lines[0]) || isSetAsHeading(e)) {
 		l.add(lines[0], true)
 		return
 	}
@@ -125,6 +133,15 @@ func (l *listReader) ingredient(v extract.Node, alone bool, depth int) {
 			line.Heading = line.Heading || headings[line.Text] && !cookwords.HasNumber(line.Text)
 		}
 	}
+}
+
+// linesOf returns the lines of a value, which may be a list that was encoded twice.
+func linesOf(raw string) []string {
+	var list []string
+	if strings.HasPrefix(raw, `["`) && json.Unmarshal([]byte(raw), &list) == nil {
+		raw = strings.Join(list, "\n")
+	}
+	return plain.Lines(raw)
 }
 
 // addIngredients adds the lines of one value, which may be alone in its recipe.
@@ -152,19 +169,48 @@ func (l *listReader) ingredientItem(v extract.Node, depth int) {
 		}
 		return
 	}
-	name, amount := cmp.Or(field(v.Get("text")), field(v.Get("name")), textOf(v.Get("ingredient"))), cmp.Or(v.Get("requiredQuantity"), v.Get("amount"), v.Get("quantity"), v)
-	quantity := cmp.Or(field(amount), field(amount.Get("value")))
-	if quantity == "" || strings.HasPrefix(name, quantity+" ") {
-		l.add(cmp.Or(shownText(v), name), false)
+	line := inFields(v)
+	// Microdata may leave a note outside the fields.
+	if shown := shownText(v); shown != "" && (strings.HasPrefix(shown, line) || !cookwords.HasNumber(line)) {
+		line = shown
+	}
+	if l.add(line, false); line != "" || v.Get("@type").Exists() {
 		return
 	}
-	unit := cmp.Or(field(amount.Get("unitText")), field(v.Get("unitText")), textOf(v.Get("unit")), unitCodes[amount.Get("unitCode").Raw()])
-	l.add(strings.Join(strings.Fields(quantity+" "+unit+" "+name), " "), false)
+	for heading := range v.Properties() { // lists under their headings, as keys
+		if members := (item{v}).values(heading); len(members) > 0 && strings.IndexFunc(heading, unicode.IsUpper) == 0 && !l.overflows() {
+			l.add(heading, true)
+			for _, member := range members {
+				l.ingredient(member, false, depth+1)
+			}
+		}
+	}
+}
+
+// inFields returns the line of an ingredient whose amount, unit and name are apart.
+func inFields(v extract.Node) string {
+	name := cmp.Or(field(v.Get("text")), field(v.Get("name")), textOf(v.Get("ingredient")), textOf(v.Get("typeOfGood")))
+	amount := cmp.Or(v.Get("requiredQuantity"), v.Get("amount"), v.Get("quantity"), v.Get("amountOfThisGood"), v.Get("value"), v)
+	quantity := quantityOf(amount)
+	if quantity == "" || quantity == "0" || strings.HasPrefix(name, quantity+" ") {
+		return name
+	}
+	return strings.Join(strings.Fields(quantity+" "+cmp.Or(unitOf(amount), unitOf(v))+" "+name), " ")
+}
+
+// quantityOf returns a number or a range, which may be given in fields.
+func quantityOf(v extract.Node) string {
+	return cmp.Or(field(v), field(v.Get("value")), strings.Trim(field(v.Get("minValue"))+"-"+field(v.Get("maxValue")), "-"))
+}
+
+func unitOf(v extract.Node) string {
+	return cmp.Or(field(v.Get("unitText")), textOf(v.Get("unit")), unitCodes[v.Get("unitCode").Raw()])
 }
 
 // unitCodes are the kitchen's units among the UN/CEFACT codes, which schema.org uses.
 var unitCodes = map[string]string{
 	"GRM": "g", "KGM": "kg", "MLT": "ml", "CLT": "cl", "DLT": "dl", "LTR": "l", "ONZ": "oz", "LBR": "lb", "OZA": "fl oz", "G21": "cup", "G24": "tbsp", "G25": "tsp",
+	"SEC": "s", "MIN": "min", "HUR": "h", "DAY": "d",
 }
 
 // holdsSeveral reports whether the lines of one value are several ingredients,
@@ -173,7 +219,8 @@ func holdsSeveral(lines []string, alone bool) bool {
 	if cookwords.Read(lines[0]).Has(cookwords.BareAmount) {
 		return alone && len(lines) > 3
 	}
-	return alone || cookwords.IsGroupHeading(lines[0]) || slices.ContainsFunc(lines[1:], func(line string) bool {
+	foods := len(lines) > 2 && !slices.ContainsFunc(lines[1:], func(line string) bool { return !cookwords.Read(line).Has(cookwords.Food) })
+	return alone || foods || cookwords.IsGroupHeading(lines[0]) || slices.ContainsFunc(lines[1:], func(line string) bool {
 		return cookwords.StartsWithNumber(cookwords.TrimBullet(line)) && !cookwords.Read(line).Has(cookwords.BareAmount)
 	})
 }
@@ -209,9 +256,7 @@ func isSetAsHeading(e *extract.Element) bool {
 func markCapitals(lines []recipepage.Line) {
 	var found []int
 	for i := range len(lines) - 1 {
-		text := lines[i].Text
-		if !strings.ContainsFunc(text, unicode.IsLower) && strings.ContainsFunc(text, unicode.IsUpper) && !cookwords.HasNumber(text) &&
-			len(text) > 3 && strings.ContainsFunc(lines[i+1].Text, unicode.IsLower) && cookwords.HasNumber(lines[i+1].Text) {
+		if headsInCapitals(lines[i].Text, lines[i+1].Text) && cookwords.HasNumber(lines[i+1].Text) {
 			found = append(found, i)
 		}
 	}
@@ -230,7 +275,7 @@ func (r *Recipe) setIngredients(lines []recipepage.Line) {
 	var groups []Group
 	for _, line := range lines {
 		if line.Heading {
-			heading = strings.Clone(strings.Trim(plain.Text(line.Text), " :：-=*#_"))
+			heading = strings.Clone(strings.Trim(plain.Text(line.Text), " :：-=*#_[]【】"))
 			continue
 		}
 		text := tidyIngredient(line.Text)
@@ -254,8 +299,11 @@ func (r *Recipe) setIngredients(lines []recipepage.Line) {
 var templateSlips = strings.NewReplacer("(, ", "(", "( ", "(", " )", ")", " ,", ",", " ()", "", "▢", "", "☐", "")
 
 // tidyIngredient removes bullets, and the punctuation that templates leave
-// around an empty field or an author's own brackets.
+// around an empty field, or in it, or around an author's own brackets.
 func tidyIngredient(line string) string {
+	if strings.Contains(line, "null") || strings.Contains(line, "undefined") {
+		line = strings.Join(slices.DeleteFunc(strings.Fields(line), func(word string) bool { return word == "null" || word == "undefined" }), " ")
+	}
 	if line = cookwords.TrimBullet(line); strings.ContainsAny(line, "(,▢☐") {
 		line = plain.Squeeze(templateSlips.Replace(line))
 		if before, note, found := strings.Cut(line, "(("); found && strings.HasSuffix(note, "))") && strings.Count(note, "(") == 0 {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/politefetch/politefetch/extract"
 	"github.com/politefetch/politefetch/internal/cookwords"
@@ -18,18 +19,27 @@ func markupStrategy(name string, nodes func(*extract.Document) []extract.Node) e
 		if it == nil {
 			return nil, extract.ErrNoData
 		}
-		if part, _ := it.having(stepProperties...); !part.Exists() && it[0].Element() == nil {
+		isMicrodata := it[0].Element() != nil
+		if !isMicrodata && !it.hasSteps() {
 			it = append(it, mainItem(doc, doc.Microdata())...) // a page may spread one recipe over both
 		}
 		lines, err := readIngredients(it.values(ingredientProperties...))
 		if err != nil {
 			return nil, err
 		}
-		if len(lines) == 0 && it[0].Element() != nil {
-			lines = strayIngredients(doc, it)
-		}
 		r := readFacts(doc, it)
-		r.setIngredients(lines)
+		if isMicrodata && (len(lines) == 0 || !it.hasSteps()) {
+			ingredients, steps := strayLines(doc, it)
+			if r.Instructions == nil {
+				r.Instructions = tidySteps(steps)
+			}
+			if len(lines) == 0 || len(steps) > 0 && len(ingredients) > len(lines) {
+				lines = ingredients
+			}
+		}
+		if r.setIngredients(lines); isUpstaged(doc, it, r) {
+			return nil, extract.ErrNoData
+		}
 		if mendFromVisible(doc, r, it) {
 			r.Strategy = name + "+page"
 		}
@@ -45,7 +55,7 @@ func markupStrategy(name string, nodes func(*extract.Document) []extract.Node) e
 func readFacts(doc *extract.Document, it item) *Recipe {
 	return &Recipe{
 		Title:        titleOf(doc, it),
-		Instructions: readSteps(it.values(stepProperties...)),
+		Instructions: stepsOf(it),
 		Image:        imageOf(doc, dereference(doc, it.values("image", "photo", "thumbnailUrl"))),
 		Author:       namesOf(dereference(doc, it.values("author", "creator"))),
 		Yield:        yieldOf(it.values("recipeYield", "yield")),
@@ -152,7 +162,7 @@ const maxTerms = 32
 func namesOf(values []extract.Node) string {
 	var names []string
 	for _, v := range values[:min(len(values), maxTerms)] {
-		name := textOf(v)
+		name := cmp.Or(textOf(v), textOf(v.Get("author"))) // a Role repeats the property
 		if name == "" {
 			name = strings.TrimSpace(field(v.Get("givenName")) + " " + field(v.Get("familyName")))
 		}
@@ -165,10 +175,13 @@ func namesOf(values []extract.Node) string {
 
 // personName returns a name without its "by", or "" if s is no name.
 func personName(s string) string {
-	if isWebAddress(s) || isBlank(s) || strings.HasPrefix(s, "#") || len(s) > 200 {
+	if isWebAddress(s) || isBlank(s) || strings.IndexAny(s, "#/") == 0 || len(s) > 200 || !strings.ContainsFunc(s, unicode.IsLetter) {
 		return ""
 	}
 	name, _ := cookwords.CutByline(s)
+	if word := strings.TrimSuffix(s, name); word == "Von " || word == "Por " || word == "Par " {
+		return s // these are names too
+	}
 	return name
 }
 
@@ -178,24 +191,51 @@ func yieldOf(values []extract.Node) string {
 	for _, v := range values[:min(len(values), maxTerms)] {
 		text := strings.TrimSuffix(field(v), ".0")
 		if v.IsItem() {
-			number := cmp.Or(field(v.Get("value")), strings.Trim(field(v.Get("minValue"))+"-"+field(v.Get("maxValue")), "-"))
-			text = strings.TrimSpace(number + " " + field(v.Get("unitText")))
+			text = strings.TrimSpace(quantityOf(v) + " " + unitOf(v))
 		}
-		if text != "0" && len(text) <= 200 && (yield == "" || strings.HasPrefix(text, yield+" ") || !cookwords.HasNumber(yield) && cookwords.HasNumber(text)) {
+		if text = tidyYield(text); text != "" && (yield == "" || strings.HasPrefix(text, yield+" ") || !cookwords.HasNumber(yield) && cookwords.HasNumber(text)) {
 			yield = text
 		}
 	}
 	return yield
 }
 
+// tidyYield undoes what a template has put around the author's words, or around none.
+func tidyYield(text string) string {
+	if len(text) > 200 || isBlank(text) {
+		return ""
+	}
+	if caption, rest, found := strings.Cut(text, ": "); found && !cookwords.HasNumber(caption) && cookwords.Caption(caption) == cookwords.Yield {
+		text = rest
+	}
+	words := slices.CompactFunc(strings.Fields(text), strings.EqualFold)
+	if len(words) == 0 || words[0] == "0" || len(words) == 1 && !cookwords.HasNumber(text) && cookwords.Caption(text) == cookwords.Yield {
+		return ""
+	}
+	return strings.Join(words, " ")
+}
+
 func minutesOf(values []extract.Node) int {
 	for _, v := range values[:min(len(values), maxTerms)] {
-		text := cmp.Or(field(v), field(v.Get("maxValue")), field(v.Get("minValue")), field(v.Get("value")))
+		text := cmp.Or(field(v), field(v.Get("maxValue")), field(v.Get("minValue")), field(v.Get("value")), field(v.Get("name")))
+		if unit := cmp.Or(unitOf(v), wordAfter(v.Element(), text)); cookwords.Key(text) == "" && cookwords.Minutes(text+" "+unit) > 0 {
+			text += " " + unit
+		}
 		if minutes := cmp.Or(cookwords.Minutes(text), cookwords.Minutes(shownText(v))); minutes > 0 {
 			return minutes
 		}
 	}
 	return 0
+}
+
+// wordAfter returns the word that follows an element's text on its line.
+func wordAfter(e *extract.Element, text string) string {
+	if e == nil || e.Parent == nil || e.Multiline() != text || len(e.Parent.Multiline()) > 60 || strings.Count(e.Parent.Multiline(), text) != 1 {
+		return ""
+	}
+	_, after, _ := strings.Cut(e.Parent.Multiline(), text)
+	word, _, _ := strings.Cut(strings.TrimLeft(after, " "), " ")
+	return word
 }
 
 func languageOf(values []extract.Node) string {

@@ -10,7 +10,8 @@ import (
 
 // readScripts reads a recipe that a page holds only as data for its scripts.
 // No standard says what such data means, so it must bear the page's title, have
-// steps, and read as a sound list of ingredients to the last line.
+// steps, be readable to the last line and, unless its type is Recipe, read as a
+// sound list of ingredients.
 func readScripts(doc *extract.Document) (*Recipe, error) {
 	nodes := doc.ScriptData("recipeIngredient", "ingredients")
 	if len(nodes) == 0 {
@@ -30,7 +31,7 @@ func readScripts(doc *extract.Document) (*Recipe, error) {
 			continue
 		}
 		r := readFacts(doc, it)
-		if r.setIngredients(lines); !isPoor(r.Ingredients) && len(r.Instructions) > 0 {
+		if r.setIngredients(lines); len(r.Ingredients) > 0 && (n.Is("Recipe") || !isPoor(r.Ingredients)) && len(r.Instructions) > 0 {
 			r.Title = name
 			complete(doc, r)
 			return r, nil

@@ -93,13 +93,18 @@ func MentionsTime(s string) bool {
 	return false
 }
 
-// clock reads "1:30" and "01:30:00".
+// clock reads "1:30", "01:30:00" and, with days, "1.01:30:00".
 func clock(s string) (seconds float64, ok bool) {
 	if !strings.Contains(s, ":") || strings.Count(s, ":") > 2 {
 		return 0, false
 	}
+	s = strings.TrimPrefix(strings.TrimPrefix(s, "P0000-00-00T"), "PT")
+	if days, rest, found := strings.Cut(s, "."); found && strings.Count(rest, ":") == 2 {
+		n, _ := cutDigits(days)
+		seconds, s = n*day, rest
+	}
 	unit := float64(hour)
-	for part := range strings.SplitSeq(strings.TrimRight(strings.TrimPrefix(s, "PT"), " hHMStd."), ":") {
+	for part := range strings.SplitSeq(strings.TrimRight(s, " hHMStd."), ":") {
 		n, err := strconv.ParseUint(part, 10, 16)
 		if err != nil {
 			return 0, false
@@ -124,6 +129,9 @@ func cutDuration(s string, known bool) (seconds float64, rest string) {
 			return seconds, rest
 		}
 		n, after := CutNumber(rest[start:])
+		if number := rest[start : len(rest)-len(after)]; len(number) == 5 && number[1] == ',' {
+			n *= 1000 // "1,440 minutes"
+		}
 		word, after := cutWord(strings.TrimLeft(after, " "))
 		unit := unitOf(word)
 		switch {

@@ -50,11 +50,13 @@ var headings = sync.OnceValue(func() map[string]Label {
 			wartości odżywcze, komentarze, komentáře, nutriční, комментарии, пищевая ценность, совет, tápérték, hozzászólások, σχόλια, yorumlar, 小贴士, ポイント, コツ`,
 		Control: `metric, imperial, us, us customary, us customary metric, us metric, metric us, metric imperial, imperial metric, us units, metric units, units, scale, x x, x x x,
 			print, print recipe, save, save recipe, pin recipe, jump to recipe, cook mode, prevent your screen, keep screen, select all, deselect all, copy, copy ingredients,
-			add to, add all, add ingredients, shop ingredients, get ingredients, buy ingredients, show more, read more, see more, view more, advertisement, ad, sponsored,
-			anzeige, werbung, drucken, auf die einkaufsliste, zur einkaufsliste, advertentie, voeg toe, publicité, imprimer, ajouter à, ajouter au, lire la suite, en lire plus,
-			pubblicità, stampa, aggiungi alla, publicidad, imprimir, añadir a la lista, publicidade, adicionar à, annons, annonce, annonse, lägg till i, skriv ut, udskriv, føj til, legg til, reklama, реклама, hirdetés`,
+			add to, add all, add ingredients, shop ingredients, get ingredients, buy ingredients, show more, read more, see more, view more,
+			drucken, auf die einkaufsliste, zur einkaufsliste, voeg toe, imprimer, ajouter à, ajouter au, lire la suite, en lire plus,
+			stampa, aggiungi alla, imprimir, añadir a la lista, adicionar à, lägg till i, skriv ut, udskriv, føj til, legg til, ` + adverts,
 	})
 })
+
+const adverts = `advertisement, ad, sponsored, anzeige, werbung, advertentie, publicité, pubblicità, publicidad, publicidade, annons, annonce, annonse, reklama, реклама, hirdetés`
 
 var captions = sync.OnceValue(func() map[string]Label {
 	return table(map[Label]string{
@@ -152,3 +154,13 @@ var buyButtons = set(`add to cart, add to basket, add to bag, add to trolley, bu
 
 // IsBuyButton reports whether a line is the words on a shop's button.
 func IsBuyButton(line string) bool { return len(line) <= 40 && buyButtons()[Key(line)] }
+
+// IsAdvert reports whether a line is the word that marks an advert.
+func IsAdvert(line string) bool { return len(line) <= 40 && advertWords()[Key(line)] }
+
+var advertWords = set(adverts)
+
+var seasonings = set(`salt, sea salt, pepper, black pepper, salt and pepper, salt pepper, oil, olive oil`)
+
+// IsSeasoning reports whether a line is just a food that recipes name without an amount.
+func IsSeasoning(line string) bool { return len(line) <= 40 && seasonings()[Key(line)] }

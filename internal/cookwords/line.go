@@ -238,6 +238,9 @@ func TrimBullet(line string) string {
 	if line != "" && line[0] >= '0' && line[0] < utf8.RuneSelf {
 		return line
 	}
+	if strings.HasPrefix(line, "-") && strings.HasPrefix(strings.TrimLeft(line[1:], "0123456789 "), "°") {
+		return line // a minus sign
+	}
 	return strings.TrimLeft(line, " -–—*+•·●○◦▪▫■□▢☐☑✓✔▶►➤→・‣⁃◆◇♥★☆◎\ufe0f\uf0b7")
 }
 
@@ -245,6 +248,9 @@ func TrimBullet(line string) string {
 // sliced, salt". It returns nil unless most of the parts start with an amount.
 func SplitList(line string) []string {
 	separator := ", "
+	if !strings.Contains(line, separator) && !hasDecimalComma(line) {
+		separator = ","
+	}
 	for _, s := range [...]string{"; ", " • ", " | "} {
 		if strings.Count(line, s) >= 2 {
 			separator = s
@@ -262,7 +268,7 @@ func SplitList(line string) []string {
 		}
 		last := len(parts) - 1
 		inBrackets := last >= 0 && strings.Count(parts[last], "(") > strings.Count(parts[last], ")")
-		if inBrackets || last >= 0 && separator == ", " && (!t.Has(Amount|Food) || t.Has(BareAmount)) {
+		if inBrackets || last >= 0 && separator[0] == ',' && (!t.Has(Amount|Food) || t.Has(BareAmount)) {
 			parts[last] += separator + part
 			continue
 		}
@@ -276,10 +282,19 @@ func SplitList(line string) []string {
 	return parts
 }
 
+func hasDecimalComma(line string) bool {
+	for i := 1; i < len(line)-1; i++ {
+		if line[i] == ',' && isDigit(line[i-1]) && isDigit(line[i+1]) {
+			return true
+		}
+	}
+	return false
+}
+
 // IsGroupHeading reports whether a line among ingredients reads like the
 // heading of some of them: "For the sauce", "Dough:", "--- Filling ---".
 func IsGroupHeading(line string) bool {
-	if line == "" || isDigit(line[0]) || len(line) > 100 {
+	if first, _ := utf8.DecodeRuneInString(line); line == "" || unicode.IsNumber(first) || len(line) > 100 {
 		return false
 	}
 	if strings.HasSuffix(line, ":") || strings.HasSuffix(line, "：") {
@@ -288,12 +303,15 @@ func IsGroupHeading(line string) bool {
 	if HasNumber(line) || strings.ContainsAny(line, ":,") {
 		return false
 	}
-	for _, mark := range [...]string{"--", "==", "**", "##", "__"} {
-		if strings.HasPrefix(line, mark) && (mark == "##" || strings.HasSuffix(line, mark)) {
+	for _, marks := range [...][2]string{{"--", "--"}, {"==", "=="}, {"**", "**"}, {"__", "__"}, {"##"}, {"# "}, {"[", "]"}, {"【", "】"}} {
+		if strings.HasPrefix(line, marks[0]) && strings.HasSuffix(line, marks[1]) {
 			return true
 		}
 	}
 	first, rest := cutWord(line)
+	if strings.EqualFold(first, "to") {
+		return lastGroups()[Key(rest)]
+	}
 	if !groupOpeners()[strings.ToLower(first)] || !strings.HasPrefix(rest, " ") {
 		return false
 	}

@@ -77,5 +77,6 @@ func set(list string) func() map[string]bool {
 var (
 	stepWords    = set(`step, schritt, stap, étape, etape, passaggio, passo, paso, steg, trin, trinn, vaihe, krok, korak, шаг, крок, lépés, pasul, βήμα, adım, 步骤, 步驟`)
 	groupOpeners = set(`for, für, voor, pour, per, para, till, til, för, для`)
+	lastGroups   = set(`serve, garnish, finish, decorate, assemble`) // after "To"
 	articles     = set(`the, den, die, das, de, het, le, la, les, l, il, lo, i, gli, el, los, las, o, a, os, as`)
 )

@@ -86,7 +86,7 @@ func (p *parser) peek() (c byte, ok bool) {
 		case c <= ' ' || c == ',' || c == ';' || c >= 0x80:
 			p.pos++
 		case c == '/' && strings.HasPrefix(p.src[p.pos:], "//"):
-			p.skipPast("\n")
+			p.bare("\n\r")
 		case c == '/' && strings.HasPrefix(p.src[p.pos:], "/*"):
 			p.skipPast("*/")
 		default:

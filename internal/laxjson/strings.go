@@ -53,7 +53,8 @@ func followsValue(s string, in Kind) bool {
 	case '/':
 		return i > 0 && startsComment(s[i:])
 	case '"':
-		return strings.Contains(s[:i], "\n") || in == Object && startsKey(s[i:]) // a comma is missing
+		// A comma is missing.
+		return strings.ContainsAny(s[:i], "\n\r") || in == Object && startsKey(s[i:]) || in == Array && i > 0 && startsAmount(s[i+1:])
 	case ',':
 		rest := s[skipSpace(s, i+1):]
 		return rest == "" || strings.IndexByte(`"'{}[],`, rest[0]) >= 0 || startsComment(rest) ||
@@ -61,6 +62,8 @@ func followsValue(s string, in Kind) bool {
 	}
 	return false
 }
+
+func startsAmount(s string) bool { return s != "" && '0' <= s[0] && s[0] <= '9' }
 
 func startsComment(s string) bool { return strings.HasPrefix(s, "//") || strings.HasPrefix(s, "/*") }
 
@@ -81,9 +84,11 @@ func startsLiteral(s string) bool {
 	return len(rest) < len(s) && i < len(rest) && (rest[i] == ',' || rest[i] == ']')
 }
 
+// skipSpace also skips the no-break spaces with which rich-text editors indent.
 func skipSpace(s string, i int) int {
-	for i < len(s) && s[i] <= ' ' {
-		i++
+	for i < len(s) && (s[i] <= ' ' || strings.HasPrefix(s[i:], "\u00a0")) {
+		_, size := utf8.DecodeRuneInString(s[i:])
+		i += size
 	}
 	return i
 }
@@ -115,8 +120,13 @@ func Unescape(s string) string {
 	return b.String()
 }
 
-// codePoint reads a \u escape, or a surrogate pair of them, and returns its length.
+// codePoint reads a \u escape, a surrogate pair of them or JavaScript's \x, and returns its length.
 func codePoint(s string) (r rune, n int) {
+	if len(s) >= 4 && s[1] == 'x' {
+		if c, err := strconv.ParseUint(s[2:4], 16, 8); err == nil {
+			return rune(c), 4
+		}
+	}
 	r, ok := codeUnit(s)
 	switch {
 	case !ok:

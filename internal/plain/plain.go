@@ -21,12 +21,19 @@ func Text(s string) string { return Squeeze(decode(s)) }
 // item in it. None is empty.
 func Lines(s string) []string {
 	var lines []string
-	for line := range strings.SplitSeq(strings.ReplaceAll(decode(s), "\r", "\n"), "\n") {
+	for line := range strings.SplitSeq(lineFeeds(decode(s)), "\n") {
 		if line = Squeeze(line); line != "" {
 			lines = append(lines, line)
 		}
 	}
 	return lines
+}
+
+func lineFeeds(s string) string {
+	for _, lineBreak := range [...]string{"\r", "\u2028", "\u2029"} {
+		s = strings.ReplaceAll(s, lineBreak, "\n")
+	}
+	return s
 }
 
 // decode removes the layers of escaping and markup that publishing systems pile up.

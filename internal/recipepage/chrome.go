@@ -60,7 +60,14 @@ func isChrome(e *extract.Element) bool {
 	case "div", "section", "ol", "ul", "li", "article":
 		id := e.Attr("id")
 		return id == "comments" || strings.HasPrefix(id, "comment-") || id == "reviews" ||
-			hasClass(e, "comments", "comment-list", "commentlist", "comments-area")
+			hasClass(e, "comments", "comment-list", "commentlist", "comments-area") || isComment(e)
 	}
 	return false
+}
+
+// isComment reports whether e is one reader's comment or review. An
+// ingredient's note may have the same class, but is a single line.
+func isComment(e *extract.Element) bool {
+	property := e.Attr("itemprop")
+	return property == "review" || property == "comment" && e.HasAttr("itemscope") || hasClass(e, "comment") && strings.Contains(e.Multiline(), "\n")
 }

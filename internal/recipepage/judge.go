@@ -17,12 +17,15 @@ func isRecipe(doc *extract.Document, rows []row, l *list, s steps) bool {
 	case len(s.lines) == 0:
 		return l.announced && l.label >= 0 && l.measured >= 3 && l.food >= 2 && l.amounts*2 >= l.rows
 	case l.announced && s.announced:
-		return l.amounts >= 2 || l.food+l.amounts >= 2 && l.food*4 >= l.rows && len(s.lines) >= 2
+		if l.amounts >= 2 {
+			return l.food+l.measured > 0 || usedShare(l, s) > 0
+		}
+		return l.food+l.amounts >= 2 && l.food*4 >= l.rows && len(s.lines) >= 2 && (l.label < 0 || !cookwords.StartsWithNumber(rows[l.label].Text))
 	case l.announced:
 		return l.amounts >= 2 && (l.food >= 1 || l.measured >= 3) && (s.numbered || len(s.lines) > 1 || usesIngredients(l, s) || mentionsCooking(s.lines[0]))
-	case l.measured < 2 || l.amounts < 3 || l.amounts*2 < l.rows || len(l.lines)*2 > l.rows*3:
+	case l.measured < 2 || l.amounts < 3 || l.amounts*2 < l.rows || len(l.lines)*2 > l.rows*3, l.start > 0 && rows[l.start-1].label == cookwords.Other && rows[l.start-1].exact && !s.announced:
 		return false
-	case s.announced || s.numbered && usesIngredients(l, s) || slices.ContainsFunc(s.lines, mentionsCooking):
+	case s.announced || s.numbered && usesIngredients(l, s) || slices.ContainsFunc(s.lines, mentionsCooking) && (s.numbered || usedShare(l, s) > 0):
 		return l.food+l.spoons >= 2 || l.food+l.spoons > 0 && l.measured >= 4
 	}
 	return l.spoons >= 1 && l.food+l.spoons >= 3 && (s.numbered || usesIngredients(l, s))

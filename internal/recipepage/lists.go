@@ -16,9 +16,12 @@ type list struct {
 	tally
 }
 
-func (l *list) stems() cookwords.StemSet {
-	texts := make([]string, len(l.lines))
-	for i, line := range l.lines {
+func (l *list) stems() cookwords.StemSet { return StemsOf(l.lines) }
+
+// StemsOf returns the stems of the words in lines.
+func StemsOf(lines []Line) cookwords.StemSet {
+	texts := make([]string, len(lines))
+	for i, line := range lines {
 		texts[i] = line.Text
 	}
 	return cookwords.NewStemSet(texts...)
@@ -245,30 +248,4 @@ func (l *list) accepts(rows []row, heading, last, next *row, t tally) bool {
 	return t.food > 0 && (heading != nil || next.item != nil) ||
 		ingredientBox(last.holder).Contains(next.holder) && (next.item != nil || heading != nil) ||
 		heading != nil && (next.item != nil || l.lines[0].Heading && isHeadingLike(heading)) && t.rows <= 12 && cookwords.Length(heading.Text) <= 5
-}
-
-// WithoutRepeat cuts off a second copy of a list, such as one in other units.
-func WithoutRepeat(lines []Line) []Line {
-	var at []int
-	for i, line := range lines {
-		if !line.Heading {
-			at = append(at, i)
-		}
-	}
-	for copies := 4; copies >= 2; copies-- {
-		n := len(at) / copies
-		if n < 3 || len(at)%copies != 0 {
-			continue
-		}
-		same := 0
-		for i := n; i < len(at); i++ {
-			if cookwords.NewStemSet(lines[at[i-n]].Text).Share(lines[at[i]].Text) >= 0.5 {
-				same++
-			}
-		}
-		if same*10 >= (len(at)-n)*8 {
-			return lines[:at[n-1]+1]
-		}
-	}
-	return lines
 }

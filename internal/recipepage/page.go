@@ -68,7 +68,11 @@ func Read(doc *extract.Document, hints Hints) *Recipe {
 	var titleRow int
 	r.Title, titleRow = findTitle(doc, rows, best.start)
 	r.readFacts(rows, titleRow, best, steps)
-	r.Image = findImage(doc, r.Title)
+	var heading *extract.Element
+	if titleRow >= 0 && titleRow < best.start {
+		heading = rows[titleRow].holder
+	}
+	r.Image = findImage(doc, r.Title, heading, rows[best.start].holder)
 	r.Title = cmp.Or(cardTitle(rows, best, r.Title, titleRow), r.Title)
 	return r
 }

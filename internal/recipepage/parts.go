@@ -29,7 +29,7 @@ func partsOf(rows []row, lists []list, best *list) (parts []*list) {
 	for i := 1; i < len(parts); i++ {
 		between := rows[parts[i-1].end:parts[i].label]
 		named := len(between) > 0 && cookwords.IsGroupHeading(between[len(between)-1].Text)
-		adjacent := len(between) <= 2 && !slices.ContainsFunc(between, func(r row) bool { return r.is(cookwords.Prose) || r.label != 0 })
+		adjacent := len(between) <= 2 && !slices.ContainsFunc(between, func(r row) bool { return r.is(cookwords.Prose) || r.label != 0 || r.Linked })
 		if !named && !adjacent || slices.ContainsFunc(parts[:i], func(earlier *list) bool { return overlap(earlier.stems(), parts[i]) >= 0.6 }) {
 			return nil
 		}

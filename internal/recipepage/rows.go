@@ -2,7 +2,6 @@ package recipepage
 
 import (
 	"strings"
-	"unicode"
 
 	"github.com/politefetch/politefetch/extract"
 	"github.com/politefetch/politefetch/internal/cookwords"
@@ -56,8 +55,8 @@ func readRows(blocks []extract.Block) []row {
 
 func appendRow(rows []row, b extract.Block) []row {
 	r := row{Block: b, holder: holderOf(b.Element)}
-	if r.item = itemOf(r.holder); r.item != nil {
-		r.Text = WithoutButton(r.Text, r.Element)
+	if r.item = itemOf(r.holder); r.item != nil && !b.Linked {
+		r.Text = WithoutExtras(r.Text, r.Element)
 	}
 	// Most of a page is menus, whose links need no closer look.
 	if !b.Linked || cookwords.HasNumber(r.Text) {
@@ -96,24 +95,6 @@ func cutLabel(text string) (label, rest string, found bool) {
 	traits := cookwords.Read(rest)
 	return label, rest, exact && (kind == cookwords.Ingredients && (traits.Has(cookwords.Measured) || cookwords.SplitList(rest) != nil) ||
 		kind == cookwords.Steps && !cookwords.StartsWithNumber(rest) && endsSentence(rest) && cookwords.Length(rest) > 3)
-}
-
-// WithoutButton returns the line that fills e, less a button such as "Add" at
-// its end. A button that is a word of the line, as in a glossary, stays.
-func WithoutButton(line string, e *extract.Element) string {
-	if len(e.Multiline()) != len(line) {
-		return line
-	}
-	for d := range e.Descendants() {
-		if d.Tag != "button" {
-			continue
-		}
-		label := d.Multiline()
-		if rest, found := strings.CutSuffix(line, " "+label); found && strings.IndexFunc(label, unicode.IsLower) != 0 && !cookwords.IsAmount(rest) {
-			return rest
-		}
-	}
-	return line
 }
 
 // headCells returns the number of cells in a short table row if all are <th>, or else 0.

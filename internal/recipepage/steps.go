@@ -140,11 +140,21 @@ func collectSteps(rows []row, start, level int, l *list) steps {
 			!r.is(cookwords.Prose) && !endsSentence(r.Text) && (cookwords.Length(r.Text) < 2 && !isOrdered(r.item) || r.is(cookwords.Measured) && cookwords.StartsWithNumber(r.Text)) {
 			continue
 		}
+		if i > start && isRemark(r) {
+			continue
+		}
 		if setAlike(first, r) || section.Contains(r.holder) && sameShape(first, r) {
 			s.lines, s.end = append(s.lines, Line{Text: r.Text}), i+1
 		}
 	}
 	return s
+}
+
+// isRemark reports whether a paragraph starts like "Note:" or "Tip:".
+func isRemark(r *row) bool {
+	lead, _, found := strings.Cut(r.Text[:min(len(r.Text), 24)], ":")
+	label, exact := cookwords.Heading(lead)
+	return found && exact && label == cookwords.Other && itemOf(r.holder) == nil
 }
 
 func endsSteps(r *row, level int) bool {

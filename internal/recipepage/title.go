@@ -1,7 +1,6 @@
 package recipepage
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -103,23 +102,4 @@ func cardTitle(rows []row, l *list, title string, titleRow int) string {
 func inMasthead(e *extract.Element) bool {
 	header := ancestor(e, "header")
 	return header != nil && ancestor(header, "article", "main") == nil
-}
-
-// findImage returns the address of the first picture that is described as the dish.
-func findImage(doc *extract.Document, title string) string {
-	stems := cookwords.NewStemSet(title)
-	for e := range doc.Root().Descendants() {
-		if e.Tag != "img" {
-			continue
-		}
-		if alt := e.Attr("alt"); stems.Share(alt) >= 0.6 && cookwords.NewStemSet(alt).Share(title) >= 0.6 {
-			return Source(e)
-		}
-	}
-	return ""
-}
-
-// Source returns the address of a picture. One that loads late keeps it aside.
-func Source(img *extract.Element) string {
-	return cmp.Or(img.Attr("data-src"), img.Attr("data-lazy-src"), img.Attr("src"))
 }
