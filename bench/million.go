@@ -27,7 +27,7 @@ func million(flags *flag.FlagSet) func() error {
 		if err != nil {
 			return err
 		}
-		sites := &withCreditor{manySites: manySites{files: readable(files)}}
+		sites := &withCreditor{files: readable(files)}
 		client, err := newClient(fetcher.Config{Policy: hurried(), Base: sites})
 		if err != nil {
 			return err

@@ -30,7 +30,7 @@ func TestR4_WhoseGroup(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			rules := parse(c.file)
-			for _, path := range strings.Fields(c.allowed + " " + c.disallowed) {
+			for path := range strings.FieldsSeq(c.allowed + " " + c.disallowed) {
 				if got := rules.Allows(path); got != (path == c.allowed) {
 					t.Errorf("Allows(%q) = %v", path, got)
 				}

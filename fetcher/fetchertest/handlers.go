@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"html"
 	"io"
+	"maps"
 	"net/http"
 	"strconv"
 	"strings"
@@ -26,9 +27,7 @@ func Respond(status int, body string, headers ...string) http.Handler {
 		header.Set("Content-Type", "text/html; charset=utf-8")
 	}
 	return http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		for name, values := range header.Clone() {
-			w.Header()[name] = values
-		}
+		maps.Copy(w.Header(), header.Clone())
 		w.WriteHeader(status)
 		_, _ = io.WriteString(w, body)
 	})
