@@ -5,7 +5,9 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"io"
 	"net/http"
+	"os"
 	"sync/atomic"
 	"time"
 
@@ -23,11 +25,12 @@ func million(flags *flag.FlagSet) func() error {
 		if *hosts < 10_000 {
 			return errors.New("-hosts is too small to show a trend")
 		}
-		files, err := robotsFiles()
+		files, remove, err := robotsFilesOnDisk()
 		if err != nil {
 			return err
 		}
-		sites := &withCreditor{files: readable(files)}
+		defer remove()
+		sites := &withCreditor{files: files}
 		client, err := newClient(fetcher.Config{Policy: hurried(), Base: sites})
 		if err != nil {
 			return err
@@ -64,6 +67,29 @@ func million(flags *flag.FlagSet) func() error {
 	}
 }
 
+// robotsFilesOnDisk keeps the sites' own files out of the memory that is measured.
+func robotsFilesOnDisk() (files []*io.SectionReader, remove func(), err error) {
+	all, err := robotsFiles()
+	if err != nil {
+		return nil, nil, err
+	}
+	f, err := os.CreateTemp("", "bench")
+	if err != nil {
+		return nil, nil, err
+	}
+	remove = func() { _, _ = f.Close(), os.Remove(f.Name()) }
+	var at int64
+	for _, file := range readable(all) {
+		if _, err := f.Write(file); err != nil {
+			remove()
+			return nil, nil, err
+		}
+		files = append(files, io.NewSectionReader(f, at, int64(len(file))))
+		at += int64(len(file))
+	}
+	return files, remove, nil
+}
+
 func readEach(client *fetcher.Client, from, to int) error {
 	for n := from; n < to; n++ {
 		if _, err := client.Get(context.Background(), manySitesURL(n)); err != nil && !disallowed(err) {
@@ -89,7 +115,7 @@ func (s *withCreditor) RoundTrip(req *http.Request) (*http.Response, error) {
 		return s.manySites.RoundTrip(req)
 	}
 	s.asked.Add(1)
-	resp := answer(req, http.StatusTooManyRequests, htmlType, nil)
+	resp := answer(req, http.StatusTooManyRequests, htmlType, section(nil))
 	resp.Header.Set("Retry-After", fmt.Sprint(time.Hour.Seconds()))
 	return resp, nil
 }

@@ -108,7 +108,7 @@ func hit(open func(*testing.B) (fetcher.Store, error), cacheBytes int64) func(*t
 
 func layer(wrap func(next http.RoundTripper) (http.RoundTripper, error)) func(*testing.B, int) (func() error, error) {
 	return func(_ *testing.B, scale int) (func() error, error) {
-		rt, err := wrap(&manySites{files: [][]byte{[]byte(robotsTxt)}})
+		rt, err := wrap(sitesWith([]byte(robotsTxt)))
 		requests := make([]*http.Request, 1000*scale)
 		for i := 0; i < len(requests) && err == nil; i++ {
 			requests[i], err = http.NewRequest(http.MethodGet, manySitesURL(i), nil)
@@ -182,7 +182,7 @@ func discover(b *testing.B, scale int) (func() error, error) {
 }
 
 func startUp(_ *testing.B, scale int) (func() error, error) {
-	sites := &manySites{files: [][]byte{[]byte("User-agent: *\n" + numbered(20*scale, "Disallow: /archive/%[1]d/\n"))}}
+	sites := sitesWith([]byte("User-agent: *\n" + numbered(20*scale, "Disallow: /archive/%[1]d/\n")))
 	return func() error {
 		client, err := newClient(fetcher.Config{Policy: hurried(), Base: sites})
 		if err != nil {

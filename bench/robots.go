@@ -1,16 +1,13 @@
 package main
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"regexp"
 	"runtime"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"github.com/gocolly/colly/v2"
 	"github.com/temoto/robotstxt"
@@ -93,7 +90,7 @@ func checkCost(r *rig, contender string) (sample, error) {
 // heapCost is what a client holds for each host, once it has seen them all twice.
 func heapCost(r *rig, contender string) (sample, error) {
 	const hosts = 50_000
-	sites := &manySites{files: r.robots}
+	sites := sitesWith(r.robots...)
 	before := liveHeap()
 	read, err := contenders[contender](setting{base: sites, cacheBytes: 1})
 	if err != nil {
@@ -114,28 +111,4 @@ func heapCost(r *rig, contender string) (sample, error) {
 
 func disallowed(err error) bool {
 	return errors.Is(err, fetcher.ErrDisallowed) || errors.Is(err, colly.ErrRobotsTxtBlocked)
-}
-
-// manySites plays more sites than a machine has sockets for, in memory. Each
-// load of robots.txt gets the next of the real files, and each page is smallPage.
-type manySites struct {
-	files [][]byte
-	loads atomic.Int64
-}
-
-func manySitesURL(n int) string { return fmt.Sprintf("https://www.site-%d.example/recipes/soup", n) }
-
-func (s *manySites) RoundTrip(req *http.Request) (*http.Response, error) {
-	body, contentType := smallPage, htmlType
-	if req.URL.Path == "/robots.txt" {
-		body, contentType = s.files[int(s.loads.Add(1))%len(s.files)], "text/plain"
-	}
-	return answer(req, http.StatusOK, contentType, body), nil
-}
-
-func answer(req *http.Request, status int, contentType string, body []byte) *http.Response {
-	return &http.Response{
-		StatusCode: status, Header: http.Header{"Content-Type": {contentType}}, Request: req,
-		Body: io.NopCloser(bytes.NewReader(body)), ContentLength: int64(len(body)),
-	}
 }

@@ -98,11 +98,11 @@ func build(scheme, rest string) (*url.URL, error) {
 	if i := strings.IndexAny(rest, `/\?`); i >= 0 {
 		authority, path = rest[:i], rest[i:]
 	}
-	if i := strings.LastIndexByte(authority, '@'); i >= 0 {
+	if _, host, found := strings.CutLast(authority, "@"); found {
 		if scheme == "" {
 			return nil, errors.New("this is an e-mail address, not a link to a page")
 		}
-		authority = authority[i+1:]
+		authority = host
 	}
 
 	u := &url.URL{Scheme: scheme, Host: authority}

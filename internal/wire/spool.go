@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"io"
 	"os"
+	"slices"
 	"sync"
 	"sync/atomic"
 )
@@ -39,11 +40,11 @@ type spool struct {
 var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
 // open readies s for a body of the given length, which is negative if unknown.
-// room is the spare capacity that the result of keep will have.
+// room is the least spare capacity that the result of keep will have.
 func (s *spool) open(shared *atomic.Int64, length int64, room int) {
 	s.shared, s.room = shared, room
 	if 0 <= length && length <= keptSpool && s.reserve(int(length)+room) {
-		s.buf = make([]byte, 0, int(length)+room)
+		s.buf = slices.Grow(s.buf, int(length)+room) // unlike make, it tells the cache what was really allocated
 		return
 	}
 	s.pooled = buffers.Get().(*[]byte)
@@ -67,7 +68,7 @@ func (s *spool) close() {
 
 // keep returns a body that has not been spilled, for the caller to own.
 func (s *spool) keep() []byte {
-	if s.pooled == nil && cap(s.buf)-len(s.buf) == s.room {
+	if spare := cap(s.buf) - len(s.buf) - s.room; s.pooled == nil && 0 <= spare && spare <= cap(s.buf)/4 {
 		return s.buf
 	}
 	return copyWithRoom(s.buf, s.room)
