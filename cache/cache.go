@@ -27,7 +27,7 @@ const variantRounds = 8
 
 // Config sets up a [Transport]. The zero value is a cache in memory that follows RFC 9111.
 type Config struct {
-	// Store holds the responses. The default is a [Memory] of 32 MiB.
+	// Store holds the responses. The default is a [Memory] of 64 MiB.
 	Store Store
 
 	// Namespace keeps apart caches that share a Store. Requests with different

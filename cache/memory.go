@@ -9,7 +9,7 @@ import (
 	"github.com/politefetch/politefetch/cache/internal/expiring"
 )
 
-const defaultMemoryBytes = 32 << 20
+const defaultMemoryBytes = 64 << 20
 
 // itemOverhead is what the bookkeeping spends on one value.
 const itemOverhead = 224
@@ -26,7 +26,7 @@ type Memory struct {
 }
 
 // NewMemory returns an empty store that holds at most maxBytes, its own
-// bookkeeping included. If maxBytes is not positive, it holds 32 MiB.
+// bookkeeping included. If maxBytes is not positive, it holds 64 MiB.
 func NewMemory(maxBytes int64) *Memory {
 	if maxBytes <= 0 {
 		maxBytes = defaultMemoryBytes
@@ -51,6 +51,12 @@ func (m *Memory) Set(_ context.Context, key string, value []byte, ttl time.Durat
 func (m *Memory) Delete(_ context.Context, key string) error {
 	m.values.Remove(key)
 	return nil
+}
+
+// Resize changes how many bytes the store may hold, and drops what no longer fits.
+func (m *Memory) Resize(maxBytes int64) {
+	m.values.Resize(maxBytes)
+	m.plain.Resize(maxBytes / plainShare)
 }
 
 // Size returns how many bytes the store holds.

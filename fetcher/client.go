@@ -89,7 +89,7 @@ func (c *Client) build(cfg Config) (err error) {
 	}
 	var pages cache.Store = cfg.Store
 	if cfg.Store == nil {
-		c.memory = cache.NewMemory(cfg.CacheBytes)
+		c.memory = cache.NewMemory(cmp.Or(cfg.CacheBytes, defaultMemory))
 		pages = c.memory
 	}
 	c.cache, err = cache.NewTransport(retrying, cache.Config{
@@ -103,11 +103,15 @@ func (c *Client) build(cfg Config) (err error) {
 	if p.ObeyNoIndex {
 		allowed = searchGuard{allowed}
 	}
+	via := c.scope.around(retrying)
+	if c.memory != nil && cfg.CacheBytes == 0 {
+		via = roomForRules{c, via}
+	}
 	c.robots, err = robots.NewTransport(allowed, robots.Config{
 		Token: c.identity.Name, TTL: p.RobotsTTL,
 		AllowUnreachable: p.AllowUnreachableRobots, RetryUnreachable: p.RobotsRetry,
 		Store: cfg.Store, Namespace: namespace,
-		Via: c.scope.around(retrying), OnCrawlDelay: c.gate.SetDelay, OnVerdict: noteVerdict,
+		Via: via, OnCrawlDelay: c.gate.SetDelay, OnVerdict: noteVerdict,
 	})
 	c.chain = c.scope.around(c.robots)
 	return err

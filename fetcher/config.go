@@ -21,7 +21,8 @@ type Config struct {
 	// process: see packages diskstore and redisstore. The Client does not close
 	// it. By default all is kept in memory.
 	Store Store
-	// CacheBytes bounds the pages kept in memory when there is no Store; 32 MiB by default.
+	// CacheBytes bounds the pages kept in memory when there is no Store. By default
+	// they have 76 MiB, less what the robots.txt rules take: 1 KB a site, 44 MiB at most.
 	CacheBytes int64
 	// MaxConns caps the open connections; 1,024 by default. Half as many hosts
 	// are talked to at once, and the others wait.

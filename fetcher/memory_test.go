@@ -59,6 +59,37 @@ func TestR9_CompressedPagesTakeLittleOfTheCache(t *testing.T) {
 	}
 }
 
+func TestR9_PagesHaveTheMemoryThatRulesDoNotNeed(t *testing.T) {
+	inWorld(t, fetcher.OnDemand(), func(w world) {
+		const pages, hosts = 60, 40 // of a MiB each
+		page := fetchertest.HTML(strings.Repeat("x", 1<<20))
+		for i := range pages {
+			w.Handle(fmt.Sprint("/", i), page)
+			w.reads(fmt.Sprint("https://soup.example/", i))
+		}
+		use := func(i int) string { return w.reads(fmt.Sprint("https://soup.example/", i)).Hops[0].Cache }
+		if got := use(0); got != "hit" {
+			w.Errorf("the oldest page was a %s", got)
+		}
+		w.Robots("User-agent: *\n" + numberedRules(1<<20))
+		for i := range hosts {
+			w.reads(fmt.Sprintf("https://site%d.example/leek", i))
+		}
+		if newest, oldest := use(pages-1), use(1); newest != "hit" || oldest != "miss" {
+			w.Errorf("beside many rules, the newest page was a %s and the oldest a %s", newest, oldest)
+		}
+	})
+}
+
+// numberedRules returns so many bytes of long rules, no two with the same start.
+func numberedRules(size int) string {
+	var b strings.Builder
+	for i := 0; b.Len() < size; i++ {
+		fmt.Fprintf(&b, "Disallow: /%d%s\n", i, strings.Repeat("a", 1000))
+	}
+	return b.String()
+}
+
 func TestAChangedPageReplacesItsPlainCopy(t *testing.T) {
 	inWorld(t, fetcher.Policy{}, func(w world) {
 		old, changed := longPage("leeks", 50<<10), longPage("beans", 50<<10)

@@ -93,6 +93,13 @@ func (t *Transport) Recheck(req *http.Request) error {
 	return t.report(req, e.rules.verdict(to))
 }
 
+// Size returns how many bytes of rules are in memory: [Config.MaxBytes] at most.
+func (t *Transport) Size() int64 {
+	t.memory.mu.Lock()
+	defer t.memory.mu.Unlock()
+	return t.memory.size
+}
+
 // report tells OnVerdict, and returns the error that goes with v.
 func (t *Transport) report(req *http.Request, v Verdict) error {
 	if t.cfg.OnVerdict != nil {

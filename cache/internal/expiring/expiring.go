@@ -14,17 +14,16 @@ import (
 // An LRU drops its least recently used values when it is full, and any value at
 // its end. It has one timer and no goroutine. It is safe for concurrent use.
 type LRU[V any] struct {
-	maxBytes int64
-	dropped  func(V)
-	start    time.Time // ends are counted from here, which makes them small and quick to compare
+	dropped func(V)
+	start   time.Time // ends are counted from here, which makes them small and quick to compare
 
-	mu     sync.Mutex
-	lru    *simplelru.LRU[string, *item[V]]
-	bytes  int64
-	byEnd  itemHeap[V]
-	timer  *time.Timer
-	wakeAt time.Duration // zero while the timer is not set
-	closed bool
+	mu              sync.Mutex
+	lru             *simplelru.LRU[string, *item[V]]
+	bytes, maxBytes int64
+	byEnd           itemHeap[V]
+	timer           *time.Timer
+	wakeAt          time.Duration // zero while the timer is not set
+	closed          bool
 }
 
 type item[V any] struct {
@@ -89,6 +88,14 @@ func (l *LRU[V]) Shed(n int64) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.shrinkTo(l.bytes - n)
+}
+
+// Resize changes the bound, and drops what no longer fits.
+func (l *LRU[V]) Resize(maxBytes int64) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.maxBytes = maxBytes
+	l.shrinkTo(maxBytes)
 }
 
 // Size returns the sum of the values' sizes.
