@@ -15,7 +15,7 @@ import (
 //
 // A stored value is the body, then the head, then a footer of fixed size. With
 // the body first, the rest fits in its spare capacity and no page is copied.
-// docs/state.md has the layout.
+// docs/stored-formats.md has the layout.
 type entry struct {
 	facts
 	body []byte
