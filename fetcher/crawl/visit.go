@@ -100,21 +100,26 @@ func visitPages(ctx context.Context, f fetcher.Fetcher, home string) (steps []St
 	var (
 		plan    restaurant.Plan
 		waiting []Step
+		read    []*extract.Document
+		chosen  []key
 	)
 	walk := Walk{Fetcher: f, MaxPages: restaurant.MaxPages, MaxDepth: restaurant.MaxPages, Follow: func(from Step) (links []Link) {
 		var next []string
+		read = append(read, from.Page.Document())
 		if doc := from.Page.Document(); from.Depth == 0 && forwardsTo(doc) != "" {
 			next = []string{forwardsTo(doc)}
 		} else {
 			next = plan.Next(doc)
 		}
 		for _, link := range next {
-			links = append(links, Link{URL: link})
+			links, chosen = append(links, Link{URL: link}), append(chosen, linkKey(link))
 			waiting = append(waiting, Step{Link: Link{URL: link}, Depth: from.Depth + 1})
 		}
 		return links
 	}}
-	walk.Request.Allow = func(u *url.URL) bool { return !asset.Named(u) } // a page may redirect to a PDF
+	walk.Request.Allow = func(u *url.URL) bool { // a page may redirect to what the plan would not choose
+		return !asset.Named(u) && (len(read) == 0 || slices.Contains(chosen, pageKey(u)) || !wall.LoginURL(u) && !onlyRecorded(u, read))
+	}
 	frontier := NewFrontier(home)
 	for step, err := range walk.Steps(ctx, frontier) {
 		steps = append(steps, step)
@@ -135,6 +140,14 @@ func visitPages(ctx context.Context, f fetcher.Fetcher, home string) (steps []St
 		}
 	}
 	return steps
+}
+
+// onlyRecorded reports whether the pages link to u for ordering or reservations.
+func onlyRecorded(u *url.URL, pages []*extract.Document) bool {
+	r, err := restaurant.ExtractWith(nil, pages...)
+	return err == nil && slices.ContainsFunc(slices.Concat(r.Links.Ordering, r.Links.Reservations), func(link string) bool {
+		return linkKey(link) == pageKey(u)
+	})
 }
 
 var metaRefresh = regexp.MustCompile(`(?i)^\s*\d+[\s;,]+(?:url\s*=\s*)?['"]?([^'"]+)`)

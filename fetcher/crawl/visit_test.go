@@ -110,6 +110,24 @@ func TestV3_ARedirectLeadsNeitherAwayNorBack(t *testing.T) {
 	})
 }
 
+func TestV2_V7_ARedirectLeadsToNoOrderingOrSignInPage(t *testing.T) {
+	atDiner(t, func(w *world) {
+		w.Page("/", dinerPage(10, dinerNav+`<a href="/order">Order online</a>`))
+		w.Handle("/contact", fetchertest.Redirect("/login?next=/contact")).Handle("/locations", fetchertest.Redirect("/order/"))
+		if problems := w.visit(1).Problems(); len(problems) != 2 {
+			t.Errorf("problems = %v", problems)
+		}
+		w.saw(robotsTxt, "/", "/contact", "/locations")
+	})
+	atDiner(t, func(w *world) { // the contact page is read, whatever else it is for
+		w.Page("/", dinerPage(10, dinerNav+`<a href="/contact/">Reservations</a>`)).Page("/contact/", dinerPage(0, ""))
+		w.Handle("/contact", fetchertest.Redirect("/contact/")).Handle("/locations", fetchertest.Redirect("/find-us"))
+		w.Page("/find-us", dinerPage(20, ""))
+		w.visit(2)
+		w.saw(robotsTxt, "/", "/contact", "/contact/", "/locations", "/find-us")
+	})
+}
+
 func TestV3_ASplashPageLeadsToTheHomePage(t *testing.T) {
 	atDiner(t, func(w *world) {
 		w.Page("/", `<meta http-equiv="Refresh" content="0; URL='en/'">One moment`).Page("/en/", dinerPage(10, dinerNav))
