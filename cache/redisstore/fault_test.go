@@ -31,8 +31,9 @@ func hostsOf(replica int) (hosts []string) {
 }
 
 func TestR6_FleetKeepsOnePaceThroughKillsPausesAndRestarts(t *testing.T) {
-	server := redistest.Start(t, "--appendonly", "yes", "--appendfsync", "always")
-	f := newFleet(t, order{Redis: server.URL(), Gap: 250 * time.Millisecond}, time.Second)
+	// What is written outlives a kill without a sync, which on a busy disk would stall every round trip.
+	server := redistest.Start(t, "--appendonly", "yes", "--appendfsync", "no")
+	f := newFleet(t, order{Redis: server.URL(), Gap: 250 * time.Millisecond}, 2*time.Second)
 	for i := range fleetSize {
 		f.start(fmt.Sprint("r", i), hostsOf(i))
 	}

@@ -19,7 +19,7 @@ import (
 )
 
 // patience is how long a test waits for what has to happen, on a machine that may be very busy.
-const patience = time.Minute
+const patience = 3 * time.Minute
 
 func must(tb testing.TB, err error) {
 	tb.Helper()
@@ -86,7 +86,7 @@ func TestAcceptanceThroughSentinel(t *testing.T) {
 	t.Parallel()
 	host, port, _ := net.SplitHostPort(redistest.Start(t).Addr)
 	sentinel := redistest.Start(t, "--sentinel", "monitor", "bot", host, port, "1")
-	client := closing(t, redis.NewFailoverClient(&redis.FailoverOptions{MasterName: "bot", SentinelAddrs: []string{sentinel.Addr}}))
+	client := closing(t, redis.NewFailoverClient(&redis.FailoverOptions{MasterName: "bot", SentinelAddrs: []string{sentinel.Addr}, ReadTimeout: patience}))
 	must(t, storetest.TestStore(t.Context(), newStore(t, client, redisstore.Config{})))
 }
 
@@ -111,7 +111,7 @@ func TestAcceptanceOnACluster(t *testing.T) {
 			return nil
 		})
 	}
-	client := closing(t, redis.NewClusterClient(&redis.ClusterOptions{Addrs: []string{nodes[0].Options().Addr}}))
+	client := closing(t, redis.NewClusterClient(&redis.ClusterOptions{Addrs: []string{nodes[0].Options().Addr}, ReadTimeout: patience}))
 	s := newStore(t, client, redisstore.Config{})
 	must(t, storetest.TestStore(t.Context(), s))
 	fill(t, s, 300)
@@ -288,10 +288,10 @@ func TestSwapWhoseReplyIsLostStillCounts(t *testing.T) {
 func TestOutageIsAnErrorWithoutThePasswordAndPasses(t *testing.T) {
 	t.Parallel()
 	server := redistest.Start(t, "--requirepass", "s3cr/t")
-	s, err := redisstore.Open("redis://:s3cr%2Ft@"+server.Addr, redisstore.Config{})
+	s, err := redisstore.Open("redis://:s3cr%2Ft@"+server.Addr, redisstore.Config{Timeout: patience})
 	must(t, err)
 	defer s.Close()
-	wrong, err := redisstore.Open(" :s3cr-old@"+server.Addr+"\n", redisstore.Config{})
+	wrong, err := redisstore.Open(" :s3cr-old@"+server.Addr+"\n", redisstore.Config{Timeout: patience})
 	must(t, err)
 	defer wrong.Close()
 	must(t, takeTurn(t.Context(), s, "host"))

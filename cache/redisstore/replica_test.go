@@ -202,7 +202,7 @@ func (f *fleet) signalInMidRequest(name string, sig os.Signal) {
 	}
 }
 
-// everybodyGetsATurn waits until, from now on, each replica has read a page of each of its hosts.
+// everybodyGetsATurn waits until, from now on, each replica has read a page of each of its hosts in time.
 func (f *fleet) everybodyGetsATurn(when string) {
 	f.tb.Helper()
 	since := time.Now()
@@ -211,7 +211,7 @@ func (f *fleet) everybodyGetsATurn(when string) {
 		defer f.mu.Unlock()
 		for name, r := range f.replicas {
 			for _, host := range r.Hosts {
-				if !slices.ContainsFunc(f.visits[host], func(v *visit) bool { return v.replica == name && v.start.After(since) }) {
+				if !slices.ContainsFunc(f.visits[host], func(v *visit) bool { return v.replica == name && v.start.After(since) && !v.overdue }) {
 					return fmt.Errorf("%s: replica %s gets no turn at %s", when, name, host)
 				}
 			}
@@ -231,14 +231,18 @@ func (g shortGap) String() string {
 	return fmt.Sprintf("%s: %q came %v after %q", g.host, g.after.replica, g.after.start.Sub(g.before.end), g.before.replica)
 }
 
-// shortGaps leaves out the overdue requests, which no lease can cover.
+// shortGaps leaves out the overdue requests, which no lease can cover, and fails
+// the test if they are more than a fifth. A pause, by the test or by a busy machine,
+// makes one request of each host overdue at most, and a host gets many.
 func (f *fleet) shortGaps() (gaps []shortGap, requests int) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
+	judged := 0
 	for host, visits := range f.visits {
 		requests += len(visits)
 		slices.SortFunc(visits, func(a, b *visit) int { return a.start.Compare(b.start) })
 		visits = slices.DeleteFunc(slices.Clone(visits), func(v *visit) bool { return v.overdue })
+		judged += len(visits)
 		for i := 1; i < len(visits); i++ {
 			least := f.order.Gap
 			if strings.HasPrefix(host, "slow") && visits[i].replica != "" { // whoever asks for robots.txt does not know its delay
@@ -248,6 +252,11 @@ func (f *fleet) shortGaps() (gaps []shortGap, requests int) {
 				gaps = append(gaps, shortGap{host, *visits[i-1], *visits[i]})
 			}
 		}
+	}
+	if overdue := requests - judged; overdue > requests/5 {
+		f.tb.Errorf("%d of %d requests came after their sender had given them up", overdue, requests)
+	} else {
+		f.tb.Logf("%d of %d requests were overdue", overdue, requests)
 	}
 	return gaps, requests
 }

@@ -16,6 +16,9 @@ import (
 	"github.com/politefetch/politefetch/internal/corpus"
 )
 
+// patience is how long a server may take to start, on a machine that may be very busy.
+const patience = time.Minute
+
 // A Server is a redis-server that ends with its test.
 type Server struct {
 	// Addr is its host and port, which stay the same across restarts.
@@ -89,8 +92,10 @@ func (s *Server) Wipe() {
 func (s *Server) Restart() {
 	s.tb.Helper()
 	s.Kill()
-	if !s.launch() {
-		s.fail()
+	for end := time.Now().Add(patience); !s.launch(); time.Sleep(100 * time.Millisecond) {
+		if time.Now().After(end) { // another test may have the port for a while
+			s.fail()
+		}
 	}
 }
 
@@ -121,7 +126,7 @@ func (s *Server) launch() bool {
 		_ = cmd.Wait()
 		close(exited)
 	}()
-	for end := time.Now().Add(20 * time.Second); time.Now().Before(end); {
+	for end := time.Now().Add(patience); time.Now().Before(end); {
 		select {
 		case <-exited:
 			return false
