@@ -71,6 +71,10 @@ func attrFlags(attrs htmlscan.Attrs) (f flags) {
 		switch {
 		case htmlscan.EqualFold(name, "style"):
 			f |= styleFlags(value)
+		case htmlscan.EqualFold(name, "class"):
+			if bytes.Contains(value, []byte("whitespace-pre-line")) { // Tailwind's name for that style
+				f |= preserved
+			}
 		case htmlscan.EqualFold(name, "hidden"):
 			f |= hidden
 		case htmlscan.EqualFold(name, "itemprop"), htmlscan.EqualFold(name, "itemscope"), htmlscan.EqualFold(name, "itemtype"),

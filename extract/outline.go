@@ -162,7 +162,7 @@ func (b *outliner) start(s *htmlscan.Scanner) {
 
 	w := b.writer(e)
 	switch {
-	case plain.BreaksLine(e.atom) || e.flags&aside > e.Parent.flags&aside:
+	case plain.BreaksLine(e.atom) || e.flags&aside > e.Parent.flags&aside || e.atom == atom.Label && b.followsChoice():
 		w.endLine()
 	case isBox(e.atom):
 		w.space()
@@ -179,6 +179,12 @@ func (b *outliner) start(s *htmlscan.Scanner) {
 	if htmlscan.IsVoid(e.atom) || s.SelfClosing && e.atom == 0 {
 		b.closeFrom(len(b.open) - 1)
 	}
+}
+
+// followsChoice reports whether a label that starts with a field, as in a check list, has just ended.
+func (b *outliner) followsChoice() bool {
+	e := b.justClosed
+	return e != nil && e.atom == atom.Label && e.end > e.start && b.elements[e.index+1].atom == atom.Input
 }
 
 // shownNumber returns the number in a field, such as an amount that the reader may change.

@@ -7,6 +7,8 @@ func TestFaultsInFacts(t *testing.T) {
 		{"an author's role", soupWith(`"author":{"@type":"Role","author":{"name":"Ada"}}`), "author=Ada"},
 		{"an author's number or path", soupWith(`"author":[17,"/cooks/ada"]`), "author="},
 		{"a name like a byline", soupWith(`"author":"Von Diaz"`), "author=Von Diaz"},
+		{"a creator", soupWith(`"author":{"@id":"#nobody"},"creator":{"name":"Ada"}`), "author=Ada"},
+		{"a yield with decimals", soupWith(`"recipeYield":"4.00"`), "yield=4"},
 		{"a captioned yield", soupWith(`"recipeYield":"Yield: 4 servings servings"`), "yield=4 servings"},
 		{"an empty yield", soupWith(`"recipeYield":[" servings","0 servings"]`), "yield="},
 		{"times in fields", soupWith(`"prepTime":{"value":1,"unitCode":"HUR"},"cookTime":{"@type":"Duration","name":"PT5M"},"totalTime":{"value":2,"unitText":"hours"}`), "times=60 5 120"},

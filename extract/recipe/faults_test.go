@@ -190,6 +190,11 @@ func TestFaultsOnThePage(t *testing.T) {
 		{"a remark after the steps", soupTop + soupList + "<h2>Method</h2><p>Soften the leeks in the butter.<p>Simmer for 20 minutes.<p>Note: it keeps for three days.", method},
 		{"a recipe in one comment", essay + "<div class=comment><p>Ingredients:" + soupList + soupMethod + "</div>", "nothing"},
 		{"a figure of speech", "<h1>Success</h1><h2>Ingredients</h2><ul><li>1 good idea<li>2 partners<li>10 clients</ul><h2>Method</h2><p>Work hard every single day.<p>Never give up on it.", "nothing"},
+		{"groups in paragraphs", page("<p>For the soup: 3 leeks, 50 g butter, 1 l stock.<p>Topping: 2 tsp thyme, salt."), "lines=3 leeks|50 g butter|1 l stock|2 tsp thyme|salt"},
+		{"a pantry", page("<ul><li>3 leeks<li>50 g butter<li>2 tsp thyme</ul><h2>From your pantry</h2><ul><li>salt</ul>"), onPage},
+		{"a grid under other cells", page("<div><h3>Soup</h3><p><b>Grams</b><p>Leeks<p>300 g<p>Butter<p>50 g<p>Flour<p>20 g</div>"), "lines=Leeks 300 g|Butter 50 g|Flour 20 g"},
+		{"a short first step", "<h1>Leek soup</h1>" + soupList + "<div><p>Soften the leeks in the butter.<p>Simmer for 20 minutes.</div>", method},
+		{"a post that has comments", "<div class='post comments'>" + page(soupList) + "</div>", onPage},
 		{"a tool list", "<h1>Shelf</h1><h2>You will need</h2><ul><li>2 boards<li>8 screws<li>250 ml oil</ul><h2>Steps</h2><ol><li>Saw the boards to length.<li>Oil them and wait 30 minutes.</ol>", "nothing"},
 	})
 }

@@ -174,13 +174,13 @@ func (l *listReader) ingredientItem(v extract.Node, depth int) {
 	if shown := shownText(v); shown != "" && (strings.HasPrefix(shown, line) || !cookwords.HasNumber(line)) {
 		line = shown
 	}
-	if l.add(line, false); line != "" || v.Get("@type").Exists() {
+	if l.add(line, false); line != "" || v.Element() != nil || v.Get("@type").Exists() {
 		return
 	}
 	for heading := range v.Properties() { // lists under their headings, as keys
-		if members := (item{v}).values(heading); len(members) > 0 && strings.IndexFunc(heading, unicode.IsUpper) == 0 && !l.overflows() {
+		if strings.IndexFunc(heading, unicode.IsUpper) == 0 && !l.overflows() {
 			l.add(heading, true)
-			for _, member := range members {
+			for member := range v.All(heading) {
 				l.ingredient(member, false, depth+1)
 			}
 		}
@@ -304,9 +304,9 @@ func tidyIngredient(line string) string {
 	if strings.Contains(line, "null") || strings.Contains(line, "undefined") {
 		line = strings.Join(slices.DeleteFunc(strings.Fields(line), func(word string) bool { return word == "null" || word == "undefined" }), " ")
 	}
-	if line = cookwords.TrimBullet(line); strings.ContainsAny(line, "(,▢☐") {
+	if line = cookwords.TrimBullet(plain.WithoutMarkdown(line)); strings.ContainsAny(line, "(,▢☐") {
 		line = plain.Squeeze(templateSlips.Replace(line))
-		if before, note, found := strings.Cut(line, "(("); found && strings.HasSuffix(note, "))") && strings.Count(note, "(") == 0 {
+		if before, note, found := strings.Cut(line, "(("); found && strings.HasSuffix(note, "))") && isBalanced(note[:len(note)-2]) {
 			line = before + "(" + note[:len(note)-1]
 		}
 	}
@@ -314,4 +314,23 @@ func tidyIngredient(line string) string {
 		return ""
 	}
 	return strings.Clone(line)
+}
+
+// isNotice reports whether a line speaks of the ingredients and names none: "Sign in to see the ingredients".
+func isNotice(line string) bool {
+	label, _ := cookwords.Heading(line)
+	return label == cookwords.Ingredients && !cookwords.Read(line).Has(cookwords.Amount|cookwords.Food)
+}
+
+func isBalanced(s string) bool {
+	depth := 0
+	for i := 0; i < len(s) && depth >= 0; i++ {
+		switch s[i] {
+		case '(':
+			depth++
+		case ')':
+			depth--
+		}
+	}
+	return depth == 0
 }

@@ -31,6 +31,13 @@ func TestFaultsInIngredients(t *testing.T) {
 		{"extras in a line", soupItem + marked(`<i class=material-icons>check</i> 3 leeks<sup><a href=#n>*</a></sup>`, `<del>80 g</del> 50 g butter <span class=sr-only>opens a shop</span>`), two},
 		{"amounts in fields", soupItem + marked(`<input type=checkbox value=7><input type=number value=3> leeks`, `<input value=50> g butter`), two},
 		{"a list outside the item", soupItem + marked("3 leeks") + "</div>" + marked("50 g butter") + "<p itemprop=recipeInstructions>Boil.", two},
+		{"supplies", soup(`"supply":[{"@type":"HowToSupply","name":"3 leeks"},"50 g butter"]`), two},
+		{"Markdown", lines(`["**3** leeks","50 g [butter](https://shop.example/b)"]`), two},
+		{"footnotes", lines(`["3 leeks**, or onions**","50 g butter"]`), "lines=3 leeks**, or onions**|50 g butter"},
+		{"brackets in brackets", lines(`["1 l stock ((or 4 cups (US) water))","2 eggs ((a) or (b))"]`), "lines=1 l stock (or 4 cups (US) water)|2 eggs ((a) or (b))"},
+		{"a notice", lines(`["Sign in to see the ingredients"]`), "nothing"},
+		{"cut at what looks like numbering", soup(`"recipeIngredient":["3 leeks\n50 g butter","5 tsp thyme\n1 g salt"],"recipeInstructions":"Boil."`) +
+			soupTop + "<ul><li>3 leeks<li>50 g butter<li>1.5 tsp thyme<li>1 g salt</ul>", "lines=3 leeks|50 g butter|1.5 tsp thyme|1 g salt"},
 		{"a list for more people", soupItem + marked("1 cup rice", "2 g salt", "4 eggs") + marked("2 cup rice", "4 g salt", "8 eggs"), "lines=1 cup rice|2 g salt|4 eggs"},
 		{"a second part with the same foods", soupItem + marked("1 cup rice", "2 g salt", "4 eggs") + marked("3 cup rice", "1 g salt", "5 eggs"),
 			"lines=1 cup rice|2 g salt|4 eggs|3 cup rice|1 g salt|5 eggs"},

@@ -67,6 +67,18 @@ func absurdPages(size int) map[string]string {
 		"script data":        "<title>soup</title><script>" + fill(`{"name":"soup","ingredients":["1 egg"]}`) + "</script>",
 		"nested script data": "<title>soup</title><script>" + strings.Repeat(`{"name":"soup","ingredients":[`, 60) + `"` + fill("egg ") + `"` + strings.Repeat("]}", 60) + "</script>",
 		"one long row":       "<table><tr>" + half("<th>") + half("<th>a<br>"),
+		"keys as headings":   lines(`{` + strings.Repeat(`"A":{"@id":"l"},`, 250) + `"x":{"@id":"l","items":[` + fill(`"",`) + `]}}`),
+		"many properties":    scope + "<div itemprop=ingredients itemscope>" + fill("<i itemprop=A></i>"),
+		"parts share steps":  script(`{"@id":"s","text":"` + fill("1 ") + `"}` + strings.Repeat(`{"@type":"Recipe",`+soupLines+`,"recipeInstructions":{"@id":"s"}}`, 100)),
+		"recipes after one":  "<title>soup</title><h2>Ingredients</h2><ul>" + half("<li>2 cups sugar") + "</ul>" + half("<h2>soup</h2>"+soupList+soupMethod),
+		"headings as lines":  fill("<h3>2 cups sugar</h3>"),
+		"grid":               "<div>" + fill("<p>rice<p>2 g"),
+		"check list":         soupTop + fill("<label><input>2 cups sugar</label>"),
+		"paragraph lists":    soupTop + fill("<p>Dough: 1 egg, 2 g salt, 1 cup milk"),
+		"nested comments":    strings.Repeat("<div class=comment>", 500) + fill("egg "),
+		"markdown":           lines(`["` + fill("[a](/ **b ") + `"]`),
+		"pictures":           soupTop + soupList + soupMethod + fill("<img alt=leek><meta property=og:image content=a.jpg>"),
+		"extras":             soupTop + "<ul>" + fill("<li>1 egg"+strings.Repeat("<s>", 400)+"x"),
 		"nosnippet":          soup(soupLines+`,"description":"`+half("A. ")+`"`) + half("<p data-nosnippet>b</p>"),
 	}
 }

@@ -26,7 +26,7 @@ func (it item) having(properties ...string) (extract.Node, string) {
 // isBlank reports whether a value is what a template prints for none.
 func isBlank(raw string) bool {
 	switch raw {
-	case "", "null", "undefined", "false", "None", "NaN", "N/A", "n/a", "Array", "[object Object]":
+	case "", "null", "undefined", "true", "false", "None", "NaN", "N/A", "n/a", "Array", "[object Object]":
 		return true
 	}
 	return strings.HasPrefix(raw, "{{") && strings.HasSuffix(raw, "}}")
@@ -53,7 +53,7 @@ func (it item) text(properties ...string) string {
 }
 
 var (
-	ingredientProperties = []string{"recipeIngredient", "ingredients", "recipeIngredients", "ingredient"}
+	ingredientProperties = []string{"recipeIngredient", "ingredients", "recipeIngredients", "ingredient", "supply"}
 	stepProperties       = []string{"recipeInstructions", "instructions", "recipeInstruction", "step", "steps", "directions"}
 )
 

@@ -43,7 +43,7 @@ func markupStrategy(name string, nodes func(*extract.Document) []extract.Node) e
 		if mendFromVisible(doc, r, it) {
 			r.Strategy = name + "+page"
 		}
-		if len(r.Ingredients) == 0 {
+		if len(r.Ingredients) == 0 || len(r.Ingredients) == 1 && isNotice(r.Ingredients[0]) {
 			return nil, extract.ErrNoData
 		}
 		complete(doc, r)
@@ -57,7 +57,7 @@ func readFacts(doc *extract.Document, it item) *Recipe {
 		Title:        titleOf(doc, it),
 		Instructions: stepsOf(it),
 		Image:        imageOf(doc, dereference(doc, it.values("image", "photo", "thumbnailUrl"))),
-		Author:       namesOf(dereference(doc, it.values("author", "creator"))),
+		Author:       cmp.Or(namesOf(dereference(doc, it.values("author"))), namesOf(dereference(doc, it.values("creator")))),
 		Yield:        yieldOf(it.values("recipeYield", "yield")),
 		TotalMinutes: minutesOf(it.values("totalTime")),
 		PrepMinutes:  minutesOf(it.values("prepTime")),
@@ -189,7 +189,10 @@ func personName(s string) string {
 func yieldOf(values []extract.Node) string {
 	var yield string
 	for _, v := range values[:min(len(values), maxTerms)] {
-		text := strings.TrimSuffix(field(v), ".0")
+		text := field(v)
+		if whole, zeros, _ := strings.Cut(text, "."); zeros == "0" || zeros == "00" {
+			text = whole
+		}
 		if v.IsItem() {
 			text = strings.TrimSpace(quantityOf(v) + " " + unitOf(v))
 		}

@@ -13,9 +13,10 @@ import (
 	"github.com/politefetch/politefetch/internal/recipepage"
 )
 
-// stepsOf returns the steps of the first part of a recipe that has any.
+// stepsOf returns the steps of the first part of a recipe that has any, among the first few.
 func stepsOf(it item) []string {
-	for i := range it {
+	it = slices.DeleteFunc(slices.Clone(it), func(part extract.Node) bool { return !item{part}.hasSteps() })
+	for i := range min(len(it), 4) {
 		var l listReader
 		values := it[i : i+1].values(stepProperties...)
 		for _, v := range inPosition(values) {
@@ -47,6 +48,9 @@ func (l *listReader) step(v extract.Node, depth int) {
 		if raw := v.Raw(); !isBlank(raw) {
 			l.addSteps(linesOf(raw), headingsIn(v))
 		}
+		return
+	}
+	if v.Is("ImageObject", "VideoObject") {
 		return
 	}
 	parts := partsOfStep(v)
@@ -88,6 +92,7 @@ func endsSentence(text string) bool {
 // template has joined two paragraphs with a comma or with nothing.
 var (
 	nextNumber    = regexp.MustCompile(`(?:\D[.!)] ?|\d[.!)] |[^\x00-\x7f] )(\d\d?)[.)] ?[^\d ]`)
+	nextStep      = regexp.MustCompile(`[.!)] ?(\pL+ \d\d?)[.:]`)
 	nextParagraph = regexp.MustCompile(`\p{Ll}{3}[.!],?(\p{Lu})\p{Ll}`)
 )
 
@@ -96,10 +101,12 @@ func splitSteps(text string) (steps []recipepage.Line) {
 	first, _ := cookwords.CutStepNumber(text)
 	next, start := nextParagraph, 0
 	if first == 1 {
-		next = nextNumber
+		if next = nextNumber; text[0] != '1' {
+			next = nextStep
+		}
 	}
 	for _, at := range next.FindAllStringSubmatchIndex(text, maxLines) {
-		if first != 1 || text[at[2]:at[3]] == strconv.Itoa(len(steps)+2) {
+		if n, _ := cookwords.CutStepNumber(text[at[2]:at[3]] + "."); first != 1 || n == len(steps)+2 {
 			steps, start = append(steps, recipepage.Line{Text: strings.TrimRight(text[start:at[2]], ", ")}), at[2]
 		}
 	}
@@ -171,14 +178,14 @@ func tidySteps(lines []recipepage.Line) []string {
 	steps := make([]string, 0, len(lines))
 	previous, counted := 0, isCounted(lines)
 	for i, line := range lines {
-		text := cookwords.TrimBullet(line.Text)
+		text := cookwords.TrimBullet(plain.WithoutMarkdown(line.Text))
 		if counted {
 			text = strings.TrimPrefix(strings.TrimPrefix(text, strconv.Itoa(i+1)), " ")
 		}
 		if n, rest := cookwords.CutStepNumber(text); n > 0 && (rest == "" || n == 1 && (len(lines) > 1 || !strings.Contains(rest, "2")) || len(lines) > 1 && n == previous+1) {
 			text, previous = rest, n
 		}
-		if line.Heading || isStepHeading(text) || i+1 < len(lines) && headsInCapitals(text, lines[i+1].Text) || !strings.ContainsFunc(text, unicode.IsLetter) {
+		if line.Heading || isStepHeading(text) || isStepHeading(line.Text) && !endsSentence(text) || isWebAddress(text) && !strings.Contains(text, " ") || i+1 < len(lines) && headsInCapitals(text, lines[i+1].Text) || !strings.ContainsFunc(text, unicode.IsLetter) {
 			continue
 		}
 		steps = append(steps, strings.Clone(text))

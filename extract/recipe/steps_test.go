@@ -8,6 +8,10 @@ func TestFaultsInSteps(t *testing.T) {
 	checkFaults(t, []fault{
 		{"numbered in one line", steps(`"1. Chop well. 2. Fry them."`), want},
 		{"a number that is no step's", steps(`"1. Heat to gas mark 4. Chop. 2. Fry them."`), "steps=Heat to gas mark 4. Chop.|Fry them."},
+		{"named in one line", steps(`"Step 1: Chop well. Step 2: Fry them."`), want},
+		{"Markdown", steps(`["**Base**","Chop **well**.","Fry [them](/leeks)."]`), want},
+		{"an address", steps(`"https://soup.example/leek#steps"`) + soupTop + soupList + soupMethod, method},
+		{"a picture and a film", steps(`["Chop well.",{"@type":"ImageObject","name":"Leeks"},{"@type":"VideoObject","description":"Watch."},"Fry them."]`), want},
 		{"joined with commas", steps(`"Chop well.,Fry them."`), want},
 		{"joined with nothing", steps(`"Chop well.Fry them."`), want},
 		{"one paragraph", steps(`"Chop well. Fry them."`), "steps=Chop well. Fry them."},

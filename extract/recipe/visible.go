@@ -57,7 +57,8 @@ func (r *Recipe) fillFrom(doc *extract.Document, found *recipepage.Recipe) {
 // never pays for the page's outline.
 func mendFromVisible(doc *extract.Document, r *Recipe, it item) (replaced bool) {
 	isMicrodata := it[0].Element() != nil
-	poor := isPoor(r.Ingredients)
+	crude := marksBlock(it)
+	poor := isPoor(r.Ingredients) || crude
 	if !poor && !isMicrodata && len(r.Instructions) > 0 {
 		return false
 	}
@@ -66,7 +67,7 @@ func mendFromVisible(doc *extract.Document, r *Recipe, it item) (replaced bool) 
 		return false
 	}
 	// Microdata often marks only part of each line, or only some lines.
-	if replaced = (poor || isMicrodata) && isBetter(found, r.Ingredients, isMicrodata && marksBlock(it)); replaced {
+	if replaced = (poor || isMicrodata) && isBetter(found, r.Ingredients, crude); replaced {
 		r.setIngredients(found.Ingredients)
 	}
 	r.fillFrom(doc, found)
@@ -74,10 +75,17 @@ func mendFromVisible(doc *extract.Document, r *Recipe, it item) (replaced bool) 
 }
 
 // marksBlock reports whether microdata marks a whole section as one ingredient,
-// with whatever headings, buttons and cells are in it.
+// with whatever headings, buttons and cells are in it; or whether JSON-LD has
+// several such, as when a template cuts a text at what it takes for numbering.
 func marksBlock(it item) bool {
 	values := it.values(ingredientProperties...)
-	return slices.ContainsFunc(values[:min(len(values), maxTerms)], func(v extract.Node) bool { return strings.Count(v.Element().Multiline(), "\n") >= 4 })
+	return slices.ContainsFunc(values[:min(len(values), maxTerms)], func(v extract.Node) bool {
+		if e := v.Element(); e != nil {
+			return strings.Count(e.Multiline(), "\n") >= 4
+		}
+		_, rest, _ := strings.Cut(v.Raw(), "\n")
+		return len(values) > 1 && cookwords.StartsWithNumber(rest)
+	})
 }
 
 // isPoor reports whether ingredient lines show one of the faults of careless

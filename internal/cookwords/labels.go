@@ -164,3 +164,26 @@ var seasonings = set(`salt, sea salt, pepper, black pepper, salt and pepper, sal
 
 // IsSeasoning reports whether a line is just a food that recipes name without an amount.
 func IsSeasoning(line string) bool { return len(line) <= 40 && seasonings()[Key(line)] }
+
+const recipesWords = `recipes, rezepte, recepten, recettes, ricette, recetas, receitas, opskrifter, oppskrifter, przepisy, recepty, рецепты`
+
+var (
+	recipeWords = set(`recipe, rezept, recept, recette, ricetta, receta, receita, opskrift, oppskrift, przepis, рецепт, ` + recipesWords)
+	manyRecipes = set(recipesWords)
+)
+
+// IsRecipeWord reports whether a line is just "Recipe" or "Recipes".
+func IsRecipeWord(line string) bool { return len(line) <= 40 && recipeWords()[Key(line)] }
+
+// IsRoundUp reports whether a heading is like "10 best soups" or "Soup recipes".
+func IsRoundUp(heading string) bool {
+	if n, rest := CutNumber(heading); n >= 2 && strings.HasPrefix(rest, " ") && !MentionsTime(heading) {
+		return true
+	}
+	for word := range Words(heading) {
+		if manyRecipes()[word] {
+			return true
+		}
+	}
+	return false
+}

@@ -261,7 +261,7 @@ func SplitList(line string) []string {
 	}
 	var parts []string
 	amounts := 0
-	for part := range strings.SplitSeq(strings.TrimSuffix(line, "."), separator) {
+	for part := range strings.SplitSeq(TrimBullet(strings.TrimSuffix(line, ".")), separator) {
 		t := Read(part)
 		if t.Has(Prose) {
 			return nil

@@ -24,6 +24,16 @@ func unescapeAgain(s string) string {
 	})
 }
 
+var markdown = regexp.MustCompile(`(^|[ (])\*\*([^* ](?:[^*]*[^* ])?)\*\*|\[([^\[\]]+)\]\((?:https?:/)?/[^ ()]*\)`)
+
+// WithoutMarkdown drops the marks of bold type, and the addresses of links, that a line was written with.
+func WithoutMarkdown(line string) string {
+	if len(line) > 4<<10 || !strings.Contains(line, "**") && !strings.Contains(line, "](") {
+		return line
+	}
+	return Squeeze(markdown.ReplaceAllString(line, "$1$2$3"))
+}
+
 // repairUTF8 undoes a publisher's reading of UTF-8 as Windows-1252, which
 // turns "½" into "Â½". Text that does not wholly fit that pattern is kept.
 func repairUTF8(s string) string {

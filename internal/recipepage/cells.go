@@ -99,9 +99,12 @@ func joinAmounts(rows []row) []row {
 		case box != nil && len(cells) <= maxCells && isOneAmount(cells):
 			out = append(out[:len(out)-before], join(cells, box))
 			i += after
-		case box != nil && before == 1 && alternates(rows[i+1:], box) && opensGrid(&out[len(out)-1], &rows[i+1]):
+		case after > 1 && isUnit(&rows[i+1]) && isName(&rows[i+2]) && cookwords.Key(rows[i].Text) == "":
+			out = append(out, join(rows[i:i+3], rows[i+2].holder))
+			i += 2
+		case box != nil && before > 0 && alternates(rows[i+1:], box) && opensGrid(&out[len(out)-1], &rows[i+1]) && (before == 1 || endsInAmount(rows[i+1:], box)):
 			// A grid of names and amounts, each name first.
-			for out[len(out)-1] = join(cells[:2], cells[0].holder); alternates(rows[i+1:], box); i += 2 {
+			for out[len(out)-1] = join(cells[before-1:before+1], cells[before-1].holder); alternates(rows[i+1:], box); i += 2 {
 				out = append(out, join(rows[i+1:i+3], rows[i+1].holder))
 			}
 		case after > 0 && isName(&rows[i+1]) && rows[i].is(cookwords.BareAmount):
@@ -147,6 +150,18 @@ func opensGrid(first, second *row) bool {
 func alternates(rows []row, box *extract.Element) bool {
 	return len(rows) > 1 && box.Contains(rows[1].holder) && isName(&rows[0]) && isAmountCell(&rows[1]) &&
 		rows[0].holder.Tag != "dd"
+}
+
+// endsInAmount reports whether up to 100 names and amounts alternate to the end of box.
+func endsInAmount(rows []row, box *extract.Element) bool {
+	for n := 0; n < 100 && alternates(rows, box); n++ {
+		rows = rows[2:]
+	}
+	return len(rows) == 0 || !box.Contains(rows[0].holder)
+}
+
+func isUnit(r *row) bool {
+	return len(r.Text) <= 24 && !cookwords.HasNumber(r.Text) && cookwords.Read("1 "+r.Text).Has(cookwords.BareAmount)
 }
 
 func isAmountCell(r *row) bool {

@@ -12,13 +12,15 @@ import (
 type chromeFinder struct {
 	path   []*extract.Element // from the root to the last element asked about
 	chrome *extract.Element
-	main   *extract.Element // the <main> or <article> that holds the first <h1>, if any
+	h1     *extract.Element // the first, if any
+	main   *extract.Element // the <main> or <article> that holds it, if any
 }
 
 func newChromeFinder(blocks []extract.Block) *chromeFinder {
 	c := &chromeFinder{}
 	if i := slices.IndexFunc(blocks, func(b extract.Block) bool { return b.Heading == 1 }); i >= 0 {
-		c.main = cmp.Or(ancestor(blocks[i].Element, "main"), ancestor(blocks[i].Element, "article"))
+		c.h1 = blocks[i].Element
+		c.main = cmp.Or(ancestor(c.h1, "main"), ancestor(c.h1, "article"))
 	}
 	return c
 }
@@ -37,7 +39,7 @@ func (c *chromeFinder) holds(e *extract.Element) bool {
 	}
 	slices.Reverse(c.path[known:])
 	for i, a := range c.path[known:] {
-		if isChrome(a) || a.Tag == "aside" && c.main != nil && !c.main.Contains(a) && !a.Contains(c.main) {
+		if isChrome(a) && (a.Tag == "nav" || a.Tag == "footer" || a.Tag == "dialog" || !a.Contains(c.h1)) || a.Tag == "aside" && c.main != nil && !c.main.Contains(a) && !a.Contains(c.main) {
 			c.chrome, c.path = a, c.path[:known+i]
 			return true
 		}

@@ -41,7 +41,7 @@ func isExtra(e *extract.Element) bool {
 	case "a":
 		return e.Parent.Tag == "sup"
 	case "i", "span":
-		return hasClass(e, "sr-only", "visually-hidden", "screen-reader-text", "material-icons", "material-symbols-outlined")
+		return strings.ContainsFunc(e.Multiline(), unicode.IsLetter) && hasClass(e, "sr-only", "visually-hidden", "screen-reader-text", "material-icons", "material-symbols-outlined")
 	}
 	return false
 }

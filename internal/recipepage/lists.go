@@ -243,7 +243,7 @@ func (l *list) accepts(rows []row, heading, last, next *row, t tally) bool {
 	}
 	// With few amounts, it must plainly stand in the same section.
 	if heading != nil && l.label >= 0 && heading.Heading > 0 && heading.Heading <= rows[l.label].Heading && !cookwords.IsGroupHeading(heading.Text) {
-		return t.food > 0 && t.amounts > 0
+		return t.food > 0 && (t.amounts > 0 || t.food*2 >= t.rows && next.item != nil)
 	}
 	return t.food > 0 && (heading != nil || next.item != nil) ||
 		ingredientBox(last.holder).Contains(next.holder) && (next.item != nil || heading != nil) ||

@@ -4,6 +4,7 @@ package recipepage
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/politefetch/politefetch/extract"
 	"github.com/politefetch/politefetch/internal/cookwords"
@@ -45,7 +46,7 @@ func Read(doc *extract.Document, hints Hints) *Recipe {
 	}
 	rows := readRows(doc.Blocks())
 	lists := findLists(rows)
-	best := bestList(rows, lists, hints)
+	best := bestList(rows, lists, hints, cookwords.NewStemSet(headTitle(doc)))
 	if best == nil {
 		return nil
 	}
@@ -82,54 +83,14 @@ func (h Hints) convince(doc *extract.Document, rows []row, l *list, s steps) boo
 	if h.Declared {
 		return l.amounts >= 2 || l.food >= 2 && len(s.lines) > 0
 	}
-	return isRecipe(doc, rows, l, s) && ancestor(rows[l.start].holder, "blockquote") == nil
+	return isRecipe(doc, rows, l, s) && !isQuoted(doc, rows, l)
 }
 
-// copyOf returns the next list that has the ingredients of l, or nil.
-func copyOf(lists []list, l *list) *list {
-	stems := l.stems()
-	for i := range lists {
-		if other := &lists[i]; other.start > l.start && other.amounts*10 >= l.amounts*8 && overlap(stems, other) >= 0.7 {
-			return other
-		}
-	}
-	return nil
-}
-
-func bestList(rows []row, lists []list, hints Hints) (best *list) {
-	known := cookwords.NewStemSet(hints.Ingredients...)
-	bestScore := 0.0
-	for i := range lists {
-		l := &lists[i]
-		if len(l.lines) < 2 || !l.announced && (l.measured < 2 || l.amounts*5 < l.rows*2) && (len(known) == 0 || l.amounts < 2) {
-			continue
-		}
-		score := float64(l.amounts+l.measured) + float64(l.food)/2 + float64(l.rows)/8 - float64(l.prose+l.foreign+l.bare)
-		if l.announced {
-			score = score*1.5 + 2
-		}
-		if rows[l.start].Hidden {
-			score *= 0.8
-		}
-		if len(known) > 0 {
-			score *= 0.2 + overlap(known, l)
-		}
-		if score > bestScore*1.2 { // in doubt, the first
-			best, bestScore = l, score
-		}
-	}
-	return best
-}
-
-// overlap returns the part of the known stems that the list has.
-func overlap(known cookwords.StemSet, l *list) float64 {
-	found := cookwords.StemSet{}
-	for _, line := range l.lines {
-		for stem := range cookwords.Stems(line.Text) {
-			if known[stem] {
-				found[stem] = true
-			}
-		}
-	}
-	return float64(len(found)) / float64(max(len(known), 1))
+// isQuoted reports whether a list is in a quotation. One that starts with the
+// page's own title is only a blog's way to indent its recipe.
+func isQuoted(doc *extract.Document, rows []row, l *list) bool {
+	quote, title := ancestor(rows[l.start].holder, "blockquote"), cookwords.Key(headTitle(doc))
+	return quote != nil && !slices.ContainsFunc(rows[max(l.start-8, 0):l.start], func(r row) bool {
+		return title != "" && quote.Contains(r.holder) && cookwords.Key(r.Text) == title
+	})
 }

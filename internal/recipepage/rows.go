@@ -25,6 +25,7 @@ func (r *row) is(t cookwords.Traits) bool { return r.traits.Has(t) }
 func readRows(blocks []extract.Block) []row {
 	rows := make([]row, 0, len(blocks))
 	chrome := newChromeFinder(blocks)
+	listed := false // the last block was a list in a paragraph
 	for _, b := range blocks {
 		if chrome.holds(b.Element) {
 			continue
@@ -34,10 +35,9 @@ func readRows(blocks []extract.Block) []row {
 			b.Text = rest
 		}
 		parts := splitInline(b)
-		if n := len(rows); parts == nil && n > 0 && rows[n-1].label == cookwords.Ingredients {
-			for _, text := range cookwords.SplitList(b.Text) {
-				parts = append(parts, extract.Block{Text: text, Element: b.Element, Hidden: b.Hidden})
-			}
+		if parts == nil && (listed || len(rows) > 0 && rows[len(rows)-1].label == cookwords.Ingredients) {
+			parts = splitParagraph(b, listed)
+			listed = parts != nil
 		}
 		if parts == nil {
 			rows = appendRow(rows, b)
@@ -46,6 +46,7 @@ func readRows(blocks []extract.Block) []row {
 			rows = appendRow(rows, part)
 		}
 	}
+	demoteHeadings(rows)
 	rows = joinAmounts(joinItems(rows))
 	for i := range rows {
 		rows[i].slot = slotOf(rows, i)
@@ -84,19 +85,6 @@ func appendRow(rows []row, b extract.Block) []row {
 	return append(rows, r)
 }
 
-// cutLabel parts "Ingredients: 2 eggs" or "Method: Beat them" at the colon.
-func cutLabel(text string) (label, rest string, found bool) {
-	at := strings.Index(text[:min(len(text), 32)], ": ")
-	if at < 0 {
-		return "", "", false
-	}
-	label, rest = text[:at], text[at+2:]
-	kind, exact := cookwords.Heading(label)
-	traits := cookwords.Read(rest)
-	return label, rest, exact && (kind == cookwords.Ingredients && (traits.Has(cookwords.Measured) || cookwords.SplitList(rest) != nil) ||
-		kind == cookwords.Steps && !cookwords.StartsWithNumber(rest) && endsSentence(rest) && cookwords.Length(rest) > 3)
-}
-
 // headCells returns the number of cells in a short table row if all are <th>, or else 0.
 func headCells(tr *extract.Element) (n int) {
 	if len(tr.Multiline()) > 100 {
@@ -113,30 +101,19 @@ func headCells(tr *extract.Element) (n int) {
 	return n
 }
 
-// splitInline splits a line that is really a list of like inline elements,
-// which a style sheet sets one under the other. Otherwise it returns nil.
-func splitInline(b extract.Block) []extract.Block {
-	if len(b.Text) < 24 || len(b.Text) > 8<<10 || !cookwords.HasNumber(b.Text[:24]) || len(b.Element.Multiline()) != len(b.Text) {
-		return nil
-	}
-	var parts []extract.Block
-	amounts, length := 0, 0
-	for e := range b.Element.Descendants() {
-		if e.Parent != b.Element || e.Text() == "" {
-			continue
+// demoteHeadings takes a run of headings for plain lines if it reads like
+// ingredients: site builders offer headings as mere styles of text.
+func demoteHeadings(rows []row) {
+	for start, end := 0, 0; start < len(rows); start = max(end, start+1) {
+		for end = start; end < len(rows) && rows[end].Heading > 0 && rows[end].Heading == rows[start].Heading && rows[end].label == 0; {
+			end++
 		}
-		if len(parts) > 0 && e.Tag != parts[0].Element.Tag {
-			return nil
+		if t := tallyOf(rows[start:end]); t.measured >= 2 && t.amounts*2 >= t.rows {
+			for i := start; i < end; i++ {
+				rows[i].Heading = 0
+			}
 		}
-		if cookwords.StartsWithNumber(cookwords.TrimBullet(e.Text())) && !cookwords.IsAmount(e.Text()) {
-			amounts++
-		}
-		parts, length = append(parts, extract.Block{Text: e.Text(), Element: e, Hidden: b.Hidden, Linked: b.Linked}), length+len(e.Text())+1
 	}
-	if amounts < 2 || len(parts) < 3 || amounts*2 < len(parts) || length < len(b.Text) {
-		return nil
-	}
-	return parts
 }
 
 // slotOf returns the largest element that holds rows[i] and no other.

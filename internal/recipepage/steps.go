@@ -54,7 +54,7 @@ func likeliestSteps(rows []row, from int, l *list) (best steps) {
 		if !isStep(&rows[i]) {
 			continue
 		}
-		s := collectSteps(rows, i, 0, l)
+		s := collectSteps(rows, firstSentence(rows, from, i), 0, l)
 		share := usedShare(l, s)
 		trusted := isNumbered(rows, i) || i < from+stepsReach/4 && !otherBetween(rows[from:i])
 		if trusted && len(best.lines) == 0 || share >= 0.5 && len(s.lines) > 1 {
@@ -63,6 +63,17 @@ func likeliestSteps(rows []row, from int, l *list) (best steps) {
 		i, runs = max(i, s.end-1), runs+1
 	}
 	return best
+}
+
+// firstSentence goes back from rows[i] over the sentences in its box that are too short to be taken for steps alone.
+func firstSentence(rows []row, floor, i int) int {
+	for ; i > floor; i-- {
+		r := &rows[i-1]
+		if isStep(r) || !endsSentence(r.Text) || r.label != 0 || r.Linked || r.Bold || r.is(cookwords.Amount) || cookwords.Length(r.Text) <= 3 || !sameBox(r, &rows[i]) {
+			break
+		}
+	}
+	return i
 }
 
 func otherBetween(rows []row) bool {

@@ -1,8 +1,10 @@
 package recipepage
 
 import (
+	"net/url"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/politefetch/politefetch/extract"
 	"github.com/politefetch/politefetch/internal/cookwords"
@@ -26,15 +28,29 @@ func headTitle(doc *extract.Document) string {
 	if len(title) > maxTitle {
 		return ""
 	}
-	longest := ""
-	site := cookwords.Key(doc.Meta("og:site_name"))
+	longest, isSite := "", siteNames(doc)
 	for i, part := range strings.Split(separators.Replace(title), "|") {
 		// The site's name comes last, unless it is known to come first.
-		if part = strings.TrimSpace(part); cookwords.Key(part) != site && (longest == "" || i == 1 && len(part) > 3*len(longest)) {
+		if part = strings.TrimSpace(part); part != "" && !isSite(part) && (longest == "" || i == 1 && len(part) > 3*len(longest)) {
 			longest = part
 		}
 	}
 	return longest
+}
+
+// siteNames returns a test for the name of a page's site, or of its section of recipes.
+func siteNames(doc *extract.Document) func(string) bool {
+	squash := func(s string) string { return strings.ReplaceAll(cookwords.Key(s), " ", "") }
+	site, host := squash(doc.Meta("og:site_name")), ""
+	if u, err := url.Parse(doc.URL()); err == nil {
+		host = strings.TrimPrefix(u.Hostname(), "www.")
+	}
+	label, _, _ := strings.Cut(host, ".")
+	host, label = squash(host), squash(label)
+	return func(text string) bool {
+		key := squash(text)
+		return key == site || key == host || key == label || cookwords.IsRecipeWord(text)
+	}
 }
 
 const maxTitle = 500
@@ -47,7 +63,7 @@ func findTitle(doc *extract.Document, rows []row, list int) (string, int) {
 	pageTitle := headTitle(doc)
 	stems := cookwords.NewStemSet(doc.Title(), doc.Meta("og:title"))
 	own := cookwords.NewStemSet(pageTitle)
-	site := cookwords.Key(doc.Meta("og:site_name"))
+	isSite := siteNames(doc)
 	parts := strings.Split(separators.Replace(doc.Title()), "|")
 	isPart := func(text string) bool {
 		return len(parts) <= 4 && slices.ContainsFunc(parts, func(part string) bool { return strings.EqualFold(strings.TrimSpace(part), text) })
@@ -55,7 +71,7 @@ func findTitle(doc *extract.Document, rows []row, list int) (string, int) {
 	title, best, bestScore := "", -1, 0.0
 	for i := range rows {
 		r := &rows[i]
-		if r.Heading == 0 || r.Heading > 3 || r.label != 0 && r.Heading > 1 || r.exact || len(r.Text) > maxTitle || i > list && r.Heading > 1 || cookwords.Key(r.Text) == site {
+		if r.Heading == 0 || r.Heading > 3 || r.label != 0 && r.Heading > 1 || r.exact || len(r.Text) > maxTitle || i > list && r.Heading > 1 || isSite(r.Text) {
 			continue
 		}
 		texts := []string{r.Text}
@@ -73,8 +89,20 @@ func findTitle(doc *extract.Document, rows []row, list int) (string, int) {
 			}
 		}
 	}
-	if bestScore < 1.5 && (pageTitle != "" || best < 0) {
+	switch {
+	case pageTitle == "" && bestScore < 1.5:
+		for i := list - 1; i >= max(list-factsReach, 0); i-- {
+			if r := &rows[i]; r.Heading > 0 && r.label == 0 && !r.Linked && len(r.Text) <= maxTitle && !isSite(r.Text) && !cookwords.IsGroupHeading(r.Text) && !isYield(r) {
+				return r.Text, i
+			}
+		}
+	case bestScore < 1.5:
 		return pageTitle, -1
+	case strings.IndexFunc(title, unicode.IsLower) == 0 && strings.HasSuffix(cookwords.Key(pageTitle), " "+cookwords.Key(title)):
+		return pageTitle, best // the heading is only its second half
+	}
+	if best >= 0 {
+		title = WithoutExtras(title, rows[best].holder)
 	}
 	return title, best
 }
