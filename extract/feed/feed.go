@@ -3,6 +3,7 @@ package feed
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"html"
@@ -12,6 +13,8 @@ import (
 	"time"
 
 	"github.com/mmcdole/gofeed"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // maxItems is the most entries that are read from one feed.
@@ -43,26 +46,33 @@ type Item struct {
 // that matches [ErrPartial]. It does the same for a feed that is cut short, or
 // has over 10,000 entries.
 func Parse(data []byte, base *url.URL) ([]Item, error) {
-	entries, err := parse(bytes.TrimPrefix(data, []byte("\ufeff")))
-	if base == nil {
-		base = new(url.URL)
+	data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data) // it replaces what it cannot decode
+	parts, ok := split(data)
+	if !ok {
+		return nil, ErrNotFeed
 	}
+	parser := gofeed.NewParser()
+	parser.RSSTranslator = &gofeed.DefaultRSSTranslator{DisableContentImageScan: true}
 	var items []Item
-	seen := make(map[string]bool, len(entries))
-	for _, entry := range entries {
-		item := Item{URL: pageOf(entry, base), Title: strings.Join(strings.Fields(html.UnescapeString(entry.Title)), " ")}
-		if item.URL == "" || seen[item.URL] {
+	seen := make(map[string]bool, len(parts.entries))
+	// gofeed gets one entry at a time. Given a whole feed it returns nothing after
+	// one fault, and it copies all the feed's authors into each entry.
+	for _, text := range parts.entries {
+		one, err := parser.Parse(bytes.NewReader(slices.Concat([]byte(parts.head), text, []byte(parts.tail))))
+		if err != nil {
+			parts.fault = cmp.Or(parts.fault, err)
 			continue
 		}
-		seen[item.URL] = true
-		if entry.UpdatedParsed != nil {
-			item.Updated = *entry.UpdatedParsed
-		} else if entry.PublishedParsed != nil {
-			item.Updated = *entry.PublishedParsed
+		for _, entry := range one.Items {
+			if item := itemOf(entry, cmp.Or(base, new(url.URL))); item.URL != "" && !seen[item.URL] {
+				seen[item.URL], items = true, append(items, item)
+			}
 		}
-		items = append(items, item)
 	}
-	return items, err
+	if parts.fault != nil {
+		return items, fmt.Errorf("%w (entries kept: %d): %w", ErrPartial, len(items), parts.fault)
+	}
+	return items, nil
 }
 
 // Links is [Parse] for a caller that wants only the addresses, such as crawl.Index.Feed.
@@ -75,42 +85,12 @@ func Links(data []byte, base *url.URL) ([]string, error) {
 	return links, err
 }
 
-// parse reads the feed whole if it can, and otherwise one entry at a time:
-// gofeed returns nothing at all from a feed with one fault.
-func parse(data []byte) ([]*gofeed.Item, error) {
-	parts, ok := split(data)
-	if !ok {
-		return nil, ErrNotFeed
+func itemOf(entry *gofeed.Item, base *url.URL) Item {
+	item := Item{URL: pageOf(entry, base), Title: strings.Join(strings.Fields(html.UnescapeString(entry.Title)), " ")}
+	if updated := cmp.Or(entry.UpdatedParsed, entry.PublishedParsed); updated != nil {
+		item.Updated = *updated
 	}
-	cause := parts.fault
-	if cause == nil {
-		whole, err := entriesOf(data)
-		if err == nil {
-			return whole, nil
-		}
-		cause = err
-	}
-	var entries []*gofeed.Item
-	for _, entry := range parts.entries {
-		if one, err := entriesOf(slices.Concat([]byte(parts.head), entry, []byte(parts.tail))); err == nil {
-			entries = append(entries, one...)
-		}
-	}
-	return entries, fmt.Errorf("%w (entries kept: %d): %w", ErrPartial, len(entries), cause)
-}
-
-func entriesOf(data []byte) (entries []*gofeed.Item, err error) {
-	defer func() {
-		// gofeed dereferences a null among a JSON feed's items or authors.
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("an entry cannot be read: %v", cause)
-		}
-	}()
-	parsed, err := gofeed.NewParser().Parse(bytes.NewReader(data))
-	if err != nil {
-		return nil, err
-	}
-	return parsed.Items, nil
+	return item
 }
 
 func pageOf(entry *gofeed.Item, base *url.URL) string {

@@ -4,10 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
 	"time"
+
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/politefetch/politefetch/extract/feed"
 )
@@ -44,8 +47,10 @@ var formats = map[string]string{
 
 func TestI14_EveryFormatGivesTheSameItems(t *testing.T) {
 	for name, text := range formats {
+		wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
 		for saved, text := range map[string]string{
 			"plain": text, "BOM": "\ufeff" + text, "CRLF": strings.ReplaceAll(text, "\n", "\r\n"), "blank lines first": "\n\n " + text,
+			"UTF-16": wide,
 		} {
 			items, err := feed.Parse([]byte(text), base)
 			if err != nil || len(items) != 2 {
@@ -84,20 +89,63 @@ func TestI14_LinksAreThePagesOwn(t *testing.T) {
 func TestBrokenFeedKeepsItsSoundEntries(t *testing.T) {
 	whole := rss(item(leek), item(bean), item("/plum"))
 	for name, text := range map[string]string{
-		"cut short":        strings.TrimSuffix(whole, "um</link></item></channel></rss>"),
-		"a broken entry":   rss(item(leek), "<item><title>1 < 2 \xff</title></item>", item(bean)),
-		"a broken title":   strings.Replace(rss(item(leek), item(bean)), "Soups", "1 < 2", 1),
-		"unclosed entries": rss(item(leek), strings.Repeat("<item>", 100_000), item(bean)),
-		"deep nesting":     rss(item(leek), "<item>"+strings.Repeat("<x:y>", 1_000_000)+"</item>", item(bean)),
-		"Atom cut short":   strings.TrimSuffix(formats["Atom"], "</feed>") + "<entry><ti",
-		"RSS 1.0 cut":      strings.TrimSuffix(formats["RSS 1.0"], "</rdf:RDF>"),
-		"JSON cut short":   strings.TrimSuffix(formats["JSON Feed"], "]}") + `, {"url": "/pl`,
-		"JSON, wrong type": `{"items": [{"url": "/leek"}, {"url": ["/plum"]}, {"url": "/bean"}]}`,
-		"JSON, null":       `{"items": [{"url": "/leek"}, null, {"url": "/bean"}]}`,
+		"cut short":         strings.TrimSuffix(whole, "um</link></item></channel></rss>"),
+		"a broken entry":    rss(item(leek), "<item><title>1 < 2 \xff</title></item>", item(bean)),
+		"JSON, null author": `{"items": [{"url": "/leek"}, {"authors": [null]}, {"url": "/bean"}]}`,
+		"last entry open":   rss(item(leek), item(bean), "<item>"),
+		"unclosed entries":  rss(item(leek), strings.Repeat("<item>", 100_000), item(bean)),
+		"deep nesting":      rss(item(leek), "<item>"+strings.Repeat("<x:y>", 1_000_000)+"</item>", item(bean)),
+		"Atom cut short":    strings.TrimSuffix(formats["Atom"], "</feed>") + "<entry><ti",
+		"RSS 1.0 cut":       strings.TrimSuffix(formats["RSS 1.0"], "</rdf:RDF>"),
+		"JSON cut short":    strings.TrimSuffix(formats["JSON Feed"], "]}") + `, {"url": "/pl`,
+		"JSON, wrong type":  `{"items": [{"url": "/leek"}, {"url": ["/plum"]}, {"url": "/bean"}]}`,
+		"JSON, null":        `{"items": [{"url": "/leek"}, null, {"url": "/bean"}]}`,
 	} {
 		got, err := feed.Links([]byte(text), base)
 		if !errors.Is(err, feed.ErrPartial) || !slices.Equal(got, []string{leek, bean}) {
 			t.Errorf("%s: got %q, %v; want both sound entries and ErrPartial", name, got, err)
+		}
+	}
+}
+
+func TestWhatSurroundsTheEntries(t *testing.T) {
+	both := rss(item(leek), item(bean))
+	for name, text := range map[string]string{
+		"a broken title":      strings.Replace(both, "Soups", "1 < 2 \xff", 1),
+		"text after the feed": both + "<br /><b>Warning</b>: <item>",
+		"an empty entry":      rss(item(leek), "<item/>", item(bean)),
+		"a namesake inside":   rss(item(leek), `<item><x:item xmlns:x="x">1</x:item><link>`+bean+`</link></item>`),
+		"a channel's base":    `<rss><channel xml:base="https://soup.example/">` + item("leek") + item("bean") + `</channel></rss>`,
+		"prefixed names": `<a:feed xmlns:a="http://www.w3.org/2005/Atom" xml:base="https://soup.example/">
+			<a:entry><a:link href="leek"/></a:entry><a:entry><a:link href="bean"/></a:entry></a:feed>`,
+	} {
+		if got, err := feed.Links([]byte(text), base); err != nil || !slices.Equal(got, []string{leek, bean}) {
+			t.Errorf("%s: got %q, %v", name, got, err)
+		}
+	}
+}
+
+func TestI9_MemoryGrowsNoFasterThanTheFeed(t *testing.T) {
+	for name, feedOf := range map[string]func(n int) string{
+		"Atom": func(n int) string {
+			return "<feed>" + strings.Repeat("<author><name>A</name></author>", n) + strings.Repeat("<entry></entry>", n) + "</feed>"
+		},
+		"JSON": func(n int) string {
+			many := "[{}" + strings.Repeat(",{}", n) + "]"
+			return `{"authors":` + many + `,"items":` + many + "}"
+		},
+	} {
+		cost := func(n int) uint64 {
+			var before, after runtime.MemStats
+			runtime.ReadMemStats(&before)
+			if _, err := feed.Parse([]byte(feedOf(n)), base); err != nil {
+				t.Fatal(err)
+			}
+			runtime.ReadMemStats(&after)
+			return after.TotalAlloc - before.TotalAlloc
+		}
+		if small, large := cost(200), cost(2000); large > 20*small {
+			t.Errorf("%s: 200 authors and entries take %d bytes, and 2,000 take %d", name, small, large)
 		}
 	}
 }

@@ -2,14 +2,15 @@ package feed
 
 import (
 	"bytes"
-	"encoding/json"
+	"cmp"
+	"encoding/json/jsontext"
 	"errors"
 	"fmt"
+	"strings"
 )
 
 const (
-	// maxTags bounds the elements of one entry, and of all that lies between two.
-	// gofeed recurses into nested elements without a limit of its own.
+	// maxTags bounds the elements of one entry, each of which costs gofeed up to a kilobyte.
 	maxTags = 5000
 	// maxHead bounds what comes before a feed's first element ends.
 	maxHead = 4096
@@ -17,15 +18,16 @@ const (
 
 var (
 	errTooManyItems = fmt.Errorf("it has more than %d entries", maxItems)
-	errTooManyTags  = fmt.Errorf("a part of it has more than %d elements", maxTags)
+	errTooManyTags  = fmt.Errorf("an entry has more than %d elements", maxTags)
 	errUnclosed     = errors.New("an entry begins inside another")
+	errCut          = errors.New("it is cut short")
 )
 
 // parts is a feed taken apart: head, any one of the entries, and tail make a feed again.
 type parts struct {
 	head, tail string
 	entries    [][]byte
-	fault      error // why the feed must not be parsed whole
+	fault      error // why entries may be missing
 }
 
 // add reports whether there was room for the entry.
@@ -48,19 +50,19 @@ func split(data []byte) (parts, bool) {
 
 func splitJSON(data []byte) (p parts, isFeed bool) {
 	p.head, p.tail = `{"items":[`, `]}`
-	dec := json.NewDecoder(bytes.NewReader(data))
-	_, err := dec.Token()
-	for err == nil && dec.More() {
-		if key, _ := dec.Token(); key != "items" { // after an error, Decode fails too
-			err = dec.Decode(new(json.RawMessage))
+	dec := jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	_, err := dec.ReadToken()
+	for err == nil && dec.PeekKind() == '"' {
+		if key, _ := dec.ReadToken(); key.String() != "items" { // after an error, SkipValue fails too
+			err = dec.SkipValue()
 			continue
 		}
-		if open, _ := dec.Token(); open != json.Delim('[') {
-			return p, open == nil
+		if open, _ := dec.ReadToken(); open.Kind() != '[' {
+			return p, open.Kind() == 'n'
 		}
-		for dec.More() {
-			var entry json.RawMessage
-			if dec.Decode(&entry) != nil || !p.add(entry) {
+		for dec.PeekKind() != ']' {
+			entry, err := dec.ReadValue()
+			if p.fault = err; err != nil || !p.add(entry.Clone()) {
 				break
 			}
 		}
@@ -70,38 +72,44 @@ func splitJSON(data []byte) (p parts, isFeed bool) {
 }
 
 func splitXML(data []byte) (p parts, isFeed bool) {
-	start, tags := -1, 0 // of the entry in hand
-	for at := 0; ; {
+	root, _, at := nextTag(data, 0)
+	if at < 0 || at > maxHead || !p.setRoot(string(data[:at]), string(root)) {
+		return p, false
+	}
+	var (
+		entry       []byte // the name of the entry in hand, if there is one
+		start, tags int
+	)
+	for {
 		name, from, to := nextTag(data, at)
 		if to < 0 {
-			return p, p.head != ""
+			p.fault = cmp.Or(p.fault, errCut)
+			return p, true
 		}
 		at = to
 		switch {
-		case p.head == "":
-			if to > maxHead || !p.setRoot(string(data[:to]), string(name)) {
-				return p, false
-			}
-		case isEntry(name):
-			if data[to-2] == '/' {
-				if !p.add(data[from:to]) {
-					return p, true
-				}
-				break
-			}
-			if start >= 0 {
-				p.fault = errUnclosed
-			}
-			start, tags = from, 0
-		case name[0] != '/':
-			if tags++; tags > maxTags {
-				p.fault, start = errTooManyTags, -1
-			}
-		case start >= 0 && isEntry(name[1:]):
-			if !p.add(data[start:to]) {
+		case closes(name, entry):
+			if entry = nil; tags > maxTags {
+				p.fault = errTooManyTags
+			} else if !p.add(data[start:to]) {
 				return p, true
 			}
-			start, tags = -1, 0
+		case entry != nil && !bytes.EqualFold(name, entry):
+			if name[0] != '/' {
+				tags++
+			}
+		case closes(name, root):
+			return p, true
+		case isEntry(name) && data[to-2] != '/':
+			if entry != nil {
+				p.fault = errUnclosed
+			}
+			entry, start, tags = name, from, 0
+		case string(name) == "channel" && to <= maxHead && data[to-2] != '/':
+			// It may declare a base address or namespaces.
+			if before, ok := strings.CutSuffix(p.head, "<channel>"); ok {
+				p.head = before + string(data[from:to])
+			}
 		}
 	}
 }
@@ -121,7 +129,12 @@ func (p *parts) setRoot(head, name string) bool {
 func localName(name []byte) []byte { return name[bytes.IndexByte(name, ':')+1:] }
 
 func isEntry(name []byte) bool {
-	return bytes.EqualFold(name, []byte("item")) || bytes.EqualFold(name, []byte("entry")) || string(name) == "atom:entry"
+	local := localName(name)
+	return name[0] != '/' && (bytes.EqualFold(local, []byte("item")) || bytes.EqualFold(local, []byte("entry")))
+}
+
+func closes(name, opened []byte) bool {
+	return opened != nil && name[0] == '/' && bytes.EqualFold(name[1:], opened)
 }
 
 // nextTag finds the first tag at or after at, past comments, CDATA sections and
