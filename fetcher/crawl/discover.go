@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/politefetch/politefetch/extract"
 	"github.com/politefetch/politefetch/extract/recipe"
@@ -146,7 +147,12 @@ func leadsToPage(a extract.Link) bool {
 			return false // a script has yet to fill it in
 		}
 	}
-	return !strings.Contains(a.Rel, "nofollow") && !a.Element.HasAttr("download")
+	for rel := range strings.FieldsFuncSeq(a.Rel, func(r rune) bool { return !unicode.IsLetter(r) }) {
+		if rel == "nofollow" || rel == "ugc" || rel == "sponsored" { // the last two are kinds of nofollow
+			return false
+		}
+	}
+	return !a.Element.HasAttr("download")
 }
 
 func mayFollow(page *fetcher.Page) bool {

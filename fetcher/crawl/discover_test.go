@@ -302,7 +302,8 @@ func TestI15_Nofollow(t *testing.T) {
 		"none":   fetchertest.HTML(robotsMeta("none") + listOf(soup)),
 		"ours":   fetchertest.HTML(`<meta name="pantrybot" content="nofollow">` + listOf(soup)),
 		"header": fetchertest.HTML(listOf(soup), "X-Robots-Tag", "nofollow"),
-		"link":   fetchertest.HTML(`<a rel="ugc NoFollow" href="` + soup + `">Leek soup</a>`),
+		"link":   fetchertest.HTML(`<a rel="noopener,NoFollow" href="` + soup + `">Leek soup</a>`),
+		"kinds":  fetchertest.HTML(`<a rel="ugc" href="` + soup + `">Leek soup</a><a rel="sponsored" href="` + stew + `">Bean stew</a>`),
 	} {
 		t.Run(name, func(t *testing.T) {
 			inWorld(t, func(w *world) {
