@@ -100,21 +100,21 @@ var stateOpeners = strings.Fields("new north south west rhode district puerto vi
 
 // readTail reads a state, a ZIP code or both at tokens[i], and returns where they end, or 0.
 func readTail(tokens []token, i int) (a Address, end int) {
-	key := ""
+	var key strings.Builder
 	for j := i; j < min(i+3, len(tokens)) && (j == i || tokens[j].gap == space) && !tokens[j].is(numeric); j++ {
 		if j > i {
 			if !slices.Contains(stateOpeners, tokens[i].key) {
 				break
 			}
-			key += " "
+			key.WriteString(" ")
 		}
-		key += tokens[j].key
-		if code := states[key]; code != "" {
+		key.WriteString(tokens[j].key)
+		if code := states[key.String()]; code != "" {
 			a.Region, end = code, j+1
 		}
 	}
 	if end == 0 {
-		if tokens[i].zip() && !tokens[i-1].is(unit|numeric) && tokens[i-1].key != "box" && Region(tokens[i-1].key) == "" && !startsStreet(tokens[i:]) {
+		if tokens[i].zip() && !tokens[i-1].is(unit|numeric) && tokens[i-1].key != "box" && (Region(tokens[i-1].key) == "" || isLosAngeles(tokens[i-1], tokens[i])) && !startsStreet(tokens[i:]) {
 			return Address{PostalCode: tokens[i].key}, i + 1
 		}
 		return a, 0
@@ -127,18 +127,24 @@ func readTail(tokens []token, i int) (a Address, end int) {
 	}
 	if after < len(tokens) && tokens[after].zip() && !startsStreet(tokens[after:]) {
 		a.PostalCode = tokens[after].key
+		if isLosAngeles(tokens[i], tokens[after]) {
+			return Address{}, 0
+		}
 		return a, after + 1
 	}
 	// Without a ZIP code, "in", "or" and "Washington" need to look like a state.
 	state := tokens[i]
 	last := end == len(tokens) || tokens[end].gap != space || strings.HasSuffix(tokens[end-1].text, ".") || tokens[end].is(numeric) || after > end
 	upper := state.text == strings.ToUpper(state.text)
-	plain := last && (state.gap == comma || upper || len(key) > 4 || end == len(tokens)) || upper && state.gap == comma
+	plain := last && (state.gap == comma || upper || len(key.String()) > 4 || end == len(tokens)) || upper && state.gap == comma
 	if state.gap == line || !plain {
 		return a, 0
 	}
 	return a, end
 }
+
+// isLosAngeles reports whether a ZIP code shows that "LA" is not Louisiana.
+func isLosAngeles(name, zip token) bool { return name.key == "la" && zip.key[0] == '9' }
 
 // startsStreet reports whether a number that opens a line is a house's, with its street beside it.
 func startsStreet(tokens []token) bool {
@@ -257,5 +263,7 @@ func plainlyStreet(tokens []token) bool {
 			t.key == "way" && i > 0 && len(tokens[0].key) > 2
 	}
 	short := tokens[len(tokens)-1].key == tokens[len(tokens)-1].short
-	return sure && !tokens[0].is(spelled) && (lower == 0 || short && tokens[len(tokens)-1].is(suffix))
+	// Dishes are numbered from one up, and "Ten" may open any sentence.
+	counts := tokens[0].is(spelled) && (!tokens[0].is(numeric) || !tokens[len(tokens)-1].is(suffix|direction))
+	return sure && !counts && (lower == 0 || short && tokens[len(tokens)-1].is(suffix))
 }

@@ -103,7 +103,7 @@ func oneRoute(tokens []token) []token {
 			first--
 		}
 		if first < i {
-			road := token{text: t.text, key: t.key, meaning: meaning{short: "hwy" + t.key}}
+			road := token{text: t.text, key: t.key, short: "hwy" + t.key}
 			return slices.Replace(tokens, first, i+1, road)
 		}
 	}

@@ -102,7 +102,8 @@ func next(text string, pos int) (token, bool) {
 			pos += size
 		}
 		w := strings.TrimLeft(text[start:pos], "-/.")
-		if w == "" {
+		// Some type a letter for a bar: "12 Main St I Austin".
+		if w == "" || t.gap == space && (w == "I" || w == "l") && endsInSuffix(text[:start]) && strings.HasPrefix(text[pos:], " ") && !startsWithDigit(text[pos+1:]) {
 			t.gap = max(t.gap, bar)
 			continue
 		}
@@ -129,8 +130,17 @@ func next(text string, pos int) (token, bool) {
 	return t, false
 }
 
+func startsWithDigit(s string) bool { return allDigits(s[:min(1, len(s))]) }
+
+// endsInSuffix reports whether a text ends in a word such as "Street", and a space. An "Avenue I" is a street.
+func endsInSuffix(text string) bool {
+	_, last, _ := strings.CutLast(strings.TrimRight(text[max(0, len(text)-16):], " ."), " ")
+	m := vocabulary[strings.ToLower(last)]
+	return m.class&suffix != 0 && m.short != "ave" && m.short != "hwy"
+}
+
 // glued reports whether a word ends here although no space says so, as when a
-// style sheet makes the line break: "Main StreetAustin", "TX78701", "78701-Call".
+// style sheet makes the line break: "Main StreetAustin", "TX78701", "TX-78701", "78701-Call".
 func glued(word, rest string) bool {
 	last, c := word[len(word)-1], rest[0]
 	switch {
@@ -141,6 +151,7 @@ func glued(word, rest string) bool {
 	case c >= 'A' && c <= 'Z':
 		return (last >= 'a' || last == '.') && vocabulary[strings.ToLower(strings.TrimSuffix(word, "."))].class&suffix != 0
 	}
+	rest = strings.TrimPrefix(rest, "-")
 	return len(strings.TrimSuffix(word, ".")) == 2 && len(rest) >= 5 && allDigits(rest[:5]) && Region(word) != ""
 }
 
@@ -209,6 +220,13 @@ func fill(ahead []token, n int, text string, pos *int) []token {
 	return ahead
 }
 
+// opensPhrase reports whether a word after this text starts a line, or follows "at" or a mark, as that of "Capital One" does not.
+func opensPhrase(before string) bool {
+	rest, spaced := strings.CutSuffix(before, " ")
+	last, _ := utf8.DecodeLastRuneInString(rest)
+	return rest == "" || last == '\n' || spaced && (strings.ContainsRune("|•·:,–—-", last) || strings.HasSuffix(rest, " at"))
+}
+
 // nextNumber returns where the next word that may be a house number starts, or -1.
 func nextNumber(text string, pos int) int {
 	for i := pos; i < len(text); i++ {
@@ -222,7 +240,7 @@ func nextNumber(text string, pos int) int {
 			}
 			return i
 		}
-		if (c == 'O' || c == 'T') && (i == 0 || text[i-1] == '\n') && i+4 < len(text) && text[i+3] == ' ' {
+		if (c == 'O' || c == 'T') && i+4 < len(text) && text[i+3] == ' ' && opensPhrase(text[:i]) {
 			return i // "One", "Two", "Ten"
 		}
 	}

@@ -30,7 +30,7 @@ type meaning struct {
 var vocabulary = func() map[string]meaning {
 	v := map[string]meaning{}
 	add := func(c class, groups string) {
-		for _, group := range strings.Fields(groups) {
+		for group := range strings.FieldsSeq(groups) {
 			forms := strings.Split(group, "/")
 			for _, form := range forms {
 				v[form] = meaning{v[form].class | c, forms[0]}
@@ -68,8 +68,8 @@ var vocabulary = func() map[string]meaning {
 // states maps codes, names and the old abbreviations, in lower case and without dots, to codes.
 var states = func() map[string]string {
 	m := map[string]string{}
-	for _, entry := range strings.Fields(`AL/alabama/ala AK/alaska AZ/arizona/ariz AR/arkansas/ark CA/california/calif CO/colorado/colo
-		CT/connecticut/conn DE/delaware DC/district_of_columbia/d_c FL/florida/fla GA/georgia HI/hawaii/hawai'i ID/idaho IL/illinois/ill
+	for entry := range strings.FieldsSeq(`AL/alabama/ala AK/alaska AZ/arizona/ariz AR/arkansas/ark CA/california/calif CO/colorado/colo
+		CT/connecticut/conn DE/delaware DC/district_of_columbia/d_c FL/florida/fla GA/georgia HI/hawaii/hawai'i/hawai’i/hawaiʻi ID/idaho IL/illinois/ill
 		IN/indiana/ind IA/iowa KS/kansas/kan KY/kentucky LA/louisiana ME/maine MD/maryland MA/massachusetts/mass MI/michigan/mich
 		MN/minnesota/minn MS/mississippi/miss MO/missouri MT/montana/mont NE/nebraska/neb NV/nevada/nev NH/new_hampshire NJ/new_jersey
 		NM/new_mexico NY/new_york NC/north_carolina/n_carolina ND/north_dakota OH/ohio OK/oklahoma/okla OR/oregon/ore
@@ -94,7 +94,7 @@ var compassTowns = func() map[string]bool {
 		"east":  "hazel providence lansing orange hartford hampton brunswick rutherford point aurora peoria greenwich boston meadow village",
 		"west":  "palm hartford hollywood lafayette des chester covina jordan valley sacramento orange haven salem allis bend fargo monroe columbia seattle",
 	} {
-		for _, town := range strings.Fields(towns) {
+		for town := range strings.FieldsSeq(towns) {
 			m[dir+" "+town] = true
 		}
 	}

@@ -204,6 +204,12 @@ var weeks = []struct{ text, want string }{
 	{"Lunes / Monday: 9am-5pm\nMartes / Tuesday: cerrado / closed", "9-17 x ? ? ? ? ?"},
 	{"Lunes a Viernes / Monday to Friday 9am-5pm", "9-17 = = = = ? ?"},
 
+	{"Weeknights 5-9pm, weekends 12-10pm", "17-21 = = = = 12-22 ="},
+	{"Open 24 hours Friday and Saturday, Sun-Thu 6am-10pm", "6-22 = = = 0-24 = 6-22"},
+	{"Sun-Thu 11 to midnight; Friday & Saturday 11 to 2", "11-24 = = = 11-26 = 11-24"},
+	{"Mon-Thu 11-9, Fri-Sat 11-2", "11-21 = = = 11-14 = ?"},
+	{"Check-in daily 3pm-9pm\nDinner Wed-Sun 5-9pm", "? ? 17-21 = = = ="},
+
 	// Better nothing than a guess.
 	{"Mon-Wed 4pm-close, Thu 4pm-11pm", "? ? ? 16-23 ? ? ?"},
 	{"Lunch daily 11-2, dinner daily 5 until late", "? ? ? ? ? ? ?"},

@@ -124,8 +124,8 @@ func (p *pairer) onDays(i int) {
 		p.behind = nil
 	} else if len(p.waiting) > 0 {
 		p.behind, p.waiting = p.waiting, nil
-	} else if p.kindAt(i-1) != daysItem {
-		p.behind = nil
+	} else if p.kindAt(i-1) != daysItem || it.after == comma && p.endsLineWithTimes(i+1) {
+		p.behind = nil // in "24 hours Friday, Sun-Thu 6-10" the last days have their own times
 	}
 	if p.behind != nil {
 		for _, r := range p.behind {
@@ -150,8 +150,24 @@ func (p *pairer) onDays(i int) {
 	p.days, p.used, p.chatty = p.days|it.days, false, it.after == word
 }
 
+func (p *pairer) endsLineWithTimes(i int) bool {
+	next := p.kindAt(p.past(i, timesItem))
+	return p.kindAt(i) == timesItem && (next == nothing || next == newlineItem)
+}
+
+// lateNight reports whether a bare "2" ends the weekend's nights, as in "Sun-Thu 11-midnight, Fri-Sat 11-2".
+func (p *pairer) lateNight(to token) bool {
+	const friday = 5
+	n := len(p.rules)
+	return to.kind == clock && to.half == 0 && !to.padded && to.hour <= 3 && p.topic == general && !p.used && p.days.has(friday) && p.days.has(saturday) &&
+		p.days.count() <= 3 && n > 0 && p.rules[n-1].topic == general && p.rules[n-1].span.Closes >= 22*hour
+}
+
 func (p *pairer) onTimes(i int) {
 	it := p.items[i]
+	if p.lateNight(it.to) && p.kindAt(i+1) != timesItem {
+		it.to.half = am
+	}
 	r := rule{days: p.days, topic: p.topic, section: p.section, chatty: p.chatty || it.after == word}
 	span, ok := resolve(it.from, it.to, p.topic)
 	switch {

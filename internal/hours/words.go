@@ -27,7 +27,7 @@ func (t topic) isHouse() bool { return t == general || t == house || t.isMeal() 
 var vocabulary, startsPhrase = func() (map[string]token, map[string]bool) {
 	v, starts := map[string]token{}, map[string]bool{}
 	add := func(t token, words string) {
-		for _, w := range strings.Fields(words) {
+		for w := range strings.FieldsSeq(words) {
 			if first, _, ok := strings.Cut(w, "_"); ok {
 				starts[first] = true
 			}
@@ -48,7 +48,7 @@ var vocabulary, startsPhrase = func() (map[string]token, map[string]bool) {
 	}
 	add(token{kind: day, days: everyDay}, `daily everyday every_day nightly every_night every_evening seven_days
 		seven_nights all_week all_days diario diariamente los_días los_dias la_semana`)
-	add(token{kind: day, days: everyDay &^ weekend}, "weekday weekdays week_days entre_semana")
+	add(token{kind: day, days: everyDay &^ weekend}, "weekday weekdays week_days weeknight weeknights week_nights entre_semana")
 	add(token{kind: day, days: weekend}, "weekend weekends de_semana")
 	add(token{kind: clock, hour: 12, half: pm}, "noon midday mediodía mediodia")
 	add(token{kind: clock, hour: 12, half: am}, "midnight midnite medianoche")
@@ -82,7 +82,7 @@ var vocabulary, startsPhrase = func() (map[string]token, map[string]bool) {
 		elsewhere: `office catering_hours phone_hours phone_line phone_lines reservation_line reservations_line reservationist reservationists
 			are_taken reservations_taken answered apply_in customer_service support holiday_hours holidays christmas thanksgiving easter xmas new_year new_year's
 			new_years valentine's valentines mother's father's memorial_day labor_day independence_day eve black_friday good_friday
-			super_bowl gift_shop farmers_market tomorrow`,
+			check_in check_out front_desk super_bowl gift_shop farmers_market tomorrow`,
 	} {
 		add(token{kind: label, topic: t}, words)
 	}
