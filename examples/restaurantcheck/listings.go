@@ -29,7 +29,7 @@ func checkListings(ctx context.Context, f fetcher.Fetcher, path string, emit fun
 			badCells[row.Line] = append(badCells[row.Line], row)
 			continue
 		}
-		emit(line{Line: cli.Line{Outcome: string(fetcher.ErrRefused), Message: row.Error()}, Row: row.Line, ID: row.ID})
+		emit(line{Outcome: string(fetcher.ErrRefused), Message: row.Error(), Row: row.Line, ID: row.ID})
 	}
 
 	var urls []string

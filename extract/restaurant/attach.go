@@ -62,6 +62,8 @@ const (
 	maxNamed = 50
 )
 
+var everywhere = newLexicon("all_locations both_locations all_shops both_shops all_stores both_stores all_restaurants both_restaurants all_cafes both_cafes")
+
 // owner returns the place that a value belongs to, and a bonus for standing
 // near its address. It returns nil for a value that goes with somebody else's
 // address. peers are the spots of all values of its kind, in order.
@@ -81,6 +83,9 @@ func (l layout) owner(s spot, peers []spot) (*place, int) {
 	}
 	if len(l.survey.places) == 1 {
 		return l.survey.places[0], points(near, 4)
+	}
+	if everywhere.in(words(head(l.line(s.first), reach))) && !l.hasAddress(s.first) {
+		return &l.survey.shared, 0
 	}
 	if named := l.named(s); named != nil && (!sure || !near || s.from < a.from) {
 		return named, 4

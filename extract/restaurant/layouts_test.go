@@ -52,6 +52,18 @@ func TestPhones(t *testing.T) {
 func TestAddresses(t *testing.T) {
 	with := func(body string) []string { return one("<p>" + mainSt + "</p><p>512-555-0123</p>" + body) }
 	checkLayouts(t, []layout{
+		{"for GPS", one(`<p>` + mainSt + `</p><p>For GPS use ` + elmRd + `</p><p>512-555-0123</p>`), onlyNAP},
+		{"a supplier", with(`<p>Our beef comes from Bar K Ranch, ` + elmRd + `.</p>`), onlyNAP},
+		{"a newsletter's sender", with(`<p>You agree to receive marketing emails from: Juniper, ` + elmRd + `</p>`), onlyNAP},
+		{"a city lot", with(`<p>Use the city lot at ` + elmRd + `.</p>`), onlyNAP},
+		{"next autumn", with(`<h3>Waco - Coming Fall</h3><p>` + elmRd + `</p>`), onlyNAP},
+		{"an event venue", with(`<h3>Event venue</h3><p>` + elmRd + `</p>`), onlyNAP},
+		{"only a sister's", one(`<p>Visit our sister restaurant Moss at ` + elmRd + `</p><p>Pizza and pasta</p>`), ""},
+		{"markup left behind", one(jsonLD(marked+postal) + `<p>900 Elm Rd</p><p>254-555-0133</p>`), "900 Elm Rd | 2545550133 |"},
+		{"a road alone", one(`<p>Route 100<br>Stowe, VT 05672</p>`), "Route 100 Stowe VT 05672 |  |"},
+		{"a block", one(`<p>Ocean Ave between 5th & 6th<br>Carmel, CA 93921</p>`), "Ocean Ave between 5th & 6th Carmel CA 93921 |  |"},
+		{"only in the description", one(`<meta name="description" content="Tacos at ` + mainSt + `. Call 512-555-0123.">`), onlyNAP},
+		{"text beats the description", with(`<meta name="description" content="Tacos at ` + elmRd + `. Call 254-555-0133.">`), onlyNAP},
 		{"designer on a line", with(`<footer>Web design: Pixel Mesa · ` + elmRd + ` · 254-555-0133</footer>`), onlyNAP},
 		{"designer in a box", with(`<div><p>Website by Pixel Mesa</p><p>900 Elm Rd<br>Waco, TX 76701</p><p>Phone: 254-555-0133</p></div>`), onlyNAP},
 		{"designer in Spanish", with(`<footer>Sitio web diseñado y mantenido por Estudio Sol, ` + elmRd + `. Tel. 254-555-0133</footer>`), onlyNAP},
@@ -232,6 +244,10 @@ func TestSeveralLocations(t *testing.T) {
 		footer = "<footer><div>" + a + "</div><div>" + b + "</div></footer>"
 	)
 	checkLayouts(t, []layout{
+		{
+			"hours for both, right below the last", one(`<p>` + mainSt + `<br>` + elmRd + `<br>Both locations open daily 11am-9pm</p>`),
+			atMain + " |  | Mo-Su 11:00-21:00\n" + atElm + " |  | Mo-Su 11:00-21:00",
+		},
 		{"cards", one("<div>" + a + ap + ah + "</div><div>" + b + bp + bh + "</div>"), both},
 		{"cards, address last", one("<div>" + ah + ap + a + "</div><div>" + bh + bp + b + "</div>"), both},
 		{"flat", one("<h2>Downtown</h2>" + a + ap + ah + "<h2>Lakeside</h2>" + b + bp + bh), both},

@@ -35,14 +35,15 @@ var services = func() map[string]linkKind {
 		ordering: `doordash.com order.online ubereats.com order.store grubhub.com seamless.com postmates.com trycaviar.com chownow.com
 			slicelife.com menufy.com beyondmenu.com eatstreet.com delivery.com olo.com toast.site ritual.co eat24.com eat24hours.com
 			orderstart.com bitesquad.com waitrapp.com favordelivery.com hungerrush.com foodbooking.com chinesemenuonline.com mealkeyway.com
-			hrpos.heartland.us cloveronline.com orderspoon.com online.skytab.com meandu.app menustar.com foodtecsolutions.com`,
+			hrpos.heartland.us cloveronline.com orderspoon.com online.skytab.com meandu.app menustar.com foodtecsolutions.com
+			ordering.app togoorder.com netwaiter.com revelup.online orderonlinemenu.com`,
 		reservations: `opentable.com resy.com exploretock.com tock.com sevenrooms.com seatme.yelp.com yelpreservations.com tableagent.com
-			tables.toasttab.com reserve.com resos.com eatapp.co tablein.com hostmeapp.com guestplan.com rezku.com`,
+			tables.toasttab.com reserve.com resos.com eatapp.co tablein.com hostmeapp.com guestplan.com rezku.com tbdine.com`,
 		maps: "maps.google.com maps.app.goo.gl maps.apple.com maps.apple mapquest.com mapq.st waze.com maps.yahoo.com openstreetmap.org",
 		social: `facebook.com fb.com fb.me instagram.com instagr.am twitter.com x.com tiktok.com youtube.com pinterest.com linkedin.com
 			threads.net threads.com snapchat.com bsky.app`,
 	} {
-		for _, domain := range strings.Fields(domains) {
+		for domain := range strings.FieldsSeq(domains) {
 			m[domain] = kind
 		}
 	}
@@ -63,6 +64,9 @@ var (
 		apparel catering cater waitlist wait_list private event events party parties tickets ticket status tracking track privacy terms legal
 		login signin account donate feedback survey review reviews room rooms hotel stay nationwide shipping ship goldbelly cookbook powered
 		platform wholesale amazon`)
+	// otherServices take an "Order" or a "Book now" for something else than a meal: a party, a ticket, a bed, an app.
+	otherServices = newLexicon(`tripleseat perfectvenue eventbrite ticketmaster ticketweb airbnb vrbo marriott hilton hyatt synxis
+		apps_apple itunes_apple play_google`)
 	// notProfiles are the first parts of paths that lead to a post, a share button or the network itself.
 	notProfiles = newLexicon(`sharer share_php intent home dialog plugins tr p reel reels tv stories explore hashtag search watch embed shorts
 		playlist pin sharearticle sharing events photo photos login policy policies privacy legal help about l story permalink groups i`)
@@ -100,7 +104,8 @@ func classify(link, text string) (linkKind, bool) {
 		return maps, somewhere && !notPlaces.in(label) && !notPlaces.in(words(head(u.Path, 24))) && !strings.HasSuffix(u.Path, "/review")
 	}
 	subdomain, _, _ := strings.Cut(host, ".")
-	if otherErrands.in(label) && (!orderLabels.in(label) && !tableLabels.in(label) || len(label) <= 4) || otherErrands.entries[subdomain] || isErrand(u.Path) {
+	if otherErrands.in(label) && (!orderLabels.in(label) && !tableLabels.in(label) || len(label) <= 4) || otherErrands.entries[subdomain] || isErrand(u.Path) ||
+		!known && otherServices.in(strings.Split(host, ".")) {
 		return 0, false
 	}
 	switch {
@@ -146,6 +151,8 @@ func isProfile(host string, u *url.URL) bool {
 	parts := strings.Split(strings.Trim(strings.ToLower(path), "/"), "/")
 	first := strings.TrimSuffix(parts[0], ".php")
 	switch {
+	case first == "p" && strings.HasSuffix(host, "facebook.com"):
+		return len(parts) == 2 // a page that has no user name
 	case first == "" || notProfiles.entries[first] || templateAccounts.covers(words(parts[len(parts)-1])):
 		return false
 	case first == "share":
@@ -155,7 +162,8 @@ func isProfile(host string, u *url.URL) bool {
 	case strings.HasPrefix(host, "l.") || strings.HasPrefix(host, "developers.") || strings.HasPrefix(host, "help."):
 		return false
 	}
-	return !slices.ContainsFunc(parts[1:], func(part string) bool {
+	// "/juniper/photos" is a tab of the profile, and "/juniper/photos/1" one picture.
+	return !slices.ContainsFunc(parts[1:max(1, len(parts)-1)], func(part string) bool {
 		return part == "status" || part == "posts" || part == "photos" || part == "videos" || part == "video" || part == "p" || part == "reel"
 	})
 }
@@ -217,12 +225,15 @@ func (s *survey) collectLinks(r *Restaurant) {
 	markup(func(_ business, l link) bool { return !shown[l.kind] })
 }
 
-var errandLabels = newLexicon("order ordering reservation reservations reserve book")
+var (
+	errandLabels = newLexicon("order ordering reservation reservations reserve book")
+	networks     = newLexicon("facebook instagram twitter tiktok youtube our page")
+)
 
 // isMention reports whether a link to a profile is somebody else's: one in a
 // credit or in running text, which has nothing of the restaurant's name.
 func (p *page) isMention(e *extract.Element, profile, name string) bool {
-	if e.Text() == "" {
+	if label := words(head(e.Text(), shortLine)); networks.covers(label) && !isCredit(words(head(p.line(p.lineOf(e)), shortLine))) || len(label) == 0 {
 		return false
 	}
 	ws := words(head(p.line(p.lineOf(e)), 4*reach))

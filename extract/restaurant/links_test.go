@@ -37,6 +37,11 @@ func TestV2_LinksAreSortedByKind(t *testing.T) {
 		{"https://seats.example/juniper", "Book a table", "reservations"},
 		{"https://www.exploretock.com/juniper", "Order takeout", "ordering"},
 		{"https://www.opentable.com/gift-cards/juniper", "", ""},
+		{"https://juniper.tripleseat.com/r/1", "Book now", ""},
+		{"https://apps.apple.com/us/app/juniper/id1", "Order on our app", ""},
+		{"https://www.facebook.com/p/Juniper-Grill-1000/", "", "social"},
+		{"https://www.facebook.com/juniper/photos/", "", "social"},
+		{"https://www.facebook.com/juniper/photos/1", "", ""},
 		{"https://hotel.example/", "Reserve a room", ""},
 		{"https://winery.example/", "Oak Hill Reserve Merlot", ""},
 		{"https://www.google.com/maps/place/Juniper/@30.2,-97.7", mainSt, "maps"},
@@ -73,6 +78,14 @@ func TestV2_LinksAreSortedByKind(t *testing.T) {
 		if got != c.want {
 			t.Errorf("%s (%q) is %q, want %q", c.href, c.text, got, c.want)
 		}
+	}
+}
+
+func TestProfileInProseCountsIfNamedByItsNetwork(t *testing.T) {
+	r := mustExtract(t, page(details+`<p>The specials change each morning, and the chef posts them on <a href="https://instagram.com/jg512">Instagram</a>
+		with pictures taken at <a href="https://instagram.com/oakfarm">Oak Farm</a>.</p>`))
+	if want := []string{"https://instagram.com/jg512"}; !slices.Equal(r.Links.Social, want) {
+		t.Errorf("got %q, want %q", r.Links.Social, want)
 	}
 }
 

@@ -80,6 +80,12 @@ func (s *survey) name(r *Restaurant) {
 		b.hearDomain(s.pages[0])
 		winner = b.winner()
 	}
+	// A slogan may be all that the title has, and the domain may say more than the name: "eatjuniper", "juniperatx".
+	if winner == nil || winner.votes() <= votes[byTitle]+votes[byHeading] && sloganWords.in(words(winner.text)) && !echoes(b.domain, winner.words) {
+		b.domain = bareDomain(b.domain, r.Locations)
+		b.hearDomain(s.pages[0])
+		winner = b.winner()
+	}
 	if winner == nil {
 		b.hearTop(s.pages[0])
 		winner = b.winner()
@@ -212,7 +218,8 @@ func (b *ballot) vote(text string, w witness, source Source) *candidate {
 	all := words(text)
 	ws := nameWords(text)
 	generic := b.isGeneric(all) && !b.isDomain(ws)
-	if len(ws) == 0 || len(all) > 8 || generic && (!foodNouns.in(all) || len(ws) < 2 || otherPages.covers(all)) || isHostName(text) || draftSite.MatchString(text) {
+	if len(ws) == 0 || len(all) > 8 || generic && (!foodNouns.in(all) || len(ws) < 2 || otherPages.covers(all)) || isHostName(text) || draftSite.MatchString(text) ||
+		platforms.covers(all) && !echoes(b.domain, ws) && w != byEatery && w != byTitle {
 		return nil
 	}
 	key := strings.Join(ws, "")
@@ -262,6 +269,12 @@ func (b *ballot) score(c *candidate) int {
 		c.by[byTitle] && (c.by[byHeading] || c.by[bySiteName])
 	if c.generic && !vouched {
 		return 0
+	}
+	// A site builder titles a site with its owner's handle, until that is changed.
+	if c.text == b.domain && slices.ContainsFunc(b.candidates, func(other *candidate) bool {
+		return other != c && (other.by[byCopyright] || other.by[byLogo] || other.by[byWelcome]) && echoes(b.domain, other.words) && !ownerWords.in(other.words)
+	}) {
+		return 1
 	}
 	score := 4*c.votes() - points(c.generic, 20)
 	for _, other := range b.candidates {

@@ -52,6 +52,10 @@ func TestName(t *testing.T) {
 		{"junipertable", `<title>www.junipertable.com</title><h1>Juniper Table</h1>`, "Juniper Table"},
 		{"junipertable", `<title>Juniper Table</title>` + jsonLD(`"@type":"Organization","name":"Oakline Holdings LLC"`), "Juniper Table"},
 		{"junipertable", `<title>Juniper Table</title><h1>Juniper Table</h1>` + jsonLD(`"@type":"Restaurant","name":"Foodie Theme"`), "Juniper Table"},
+		{"juniper", `<title>Home | juniper</title><p>©2023 by Juniper Table</p>`, "Juniper Table"},
+		{"juniperatx", `<title>The Best Smoke & Fire</title><p>At Juniper, we cook over oak.</p>`, "Juniper"},
+		{"site", `<title>Juniper Table</title><p>© 2024 Slice</p>` + jsonLD(`"@type":"Organization","name":"Slice"`), "Juniper Table"},
+		{"slice", `<title>Pizza by the piece</title><p>© 2024 Slice</p>`, "Slice"},
 		{"juniperaustin", `<title>Juniper | Austin</title>` + jsonLD(`"@type":"Restaurant","name":"Juniper Table"`) + `<p>© Juniper Table</p>`, "Juniper Table"},
 	} {
 		r, err := restaurant.Extract(extract.NewDocument([]byte(c.html+details), "", "https://www."+c.host+".example/"))

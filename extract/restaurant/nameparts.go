@@ -31,6 +31,8 @@ var (
 	nameFillers = newLexicon("the and restaurant restaurants llc inc co")
 	ownerWords  = newLexicon("hospitality group holdings enterprises concepts management")
 	hostWords   = newLexicon("hotel hotels resort casino")
+	// platforms put their own name in the markup and the notice of the sites that they run.
+	platforms   = newLexicon("slice toast wix squarespace weebly square godaddy popmenu bentobox menufy chownow doordash grubhub beyond_menu beyondmenu spothopper spoton")
 	sloganWords = newLexicon("best near serving authentic voted located is are we your you our enjoy experience discover since in")
 
 	separators = regexp.MustCompile(`\s*[|•·»«›—~]+\s*|(?:^|\s+)(?:[-–/>*]+|:{2,})(?:\s+|$)|:\s+|\s*[()]\s*`)
@@ -52,6 +54,19 @@ func nameWords(name string) []string {
 func (p *page) domain() string {
 	labels := strings.Split(site.Key(p.url), ".")
 	return strings.Join(words(strings.Join(labels[:len(labels)-1], "")), "")
+}
+
+var domainTrimmings = regexp.MustCompile(`^(?:eatat|eat|dineat|visit)|(?:nyc|atx|atl|pdx|phx|nola|sf|dc|online|usa)$`)
+
+// bareDomain takes from a domain what was added because the name alone was taken: a verb, the town, the state.
+func bareDomain(domain string, locations []Location) string {
+	if bare := domainTrimmings.ReplaceAllString(domain, ""); bare != domain {
+		return bare
+	}
+	for _, l := range locations[:min(len(locations), 1)] {
+		domain = strings.TrimSuffix(strings.TrimSuffix(domain, strings.ToLower(l.Region)), strings.Join(words(l.City), ""))
+	}
+	return domain
 }
 
 // echoes reports whether a domain holds one of the telling words.

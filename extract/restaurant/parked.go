@@ -9,7 +9,7 @@ var (
 	parkedWords = newLexicon(`domain_is_for domain_for_sale domain_may_be domain_name_is buy_this_domain purchase_this_domain get_this_domain
 		own_this_domain acquire_this_domain about_this_domain this_domain_is this_domain_has this_domain_name this_domain_may domain_has_expired
 		domain_expired domain_parking parked_domain parked_free page_is_parked premium_domain domain_broker domain_owner domain_auction
-		domain_marketplace domain_registration renew_this_domain account_has_been account_suspended website_expired related_searches sponsored_listings site_is_parked
+		domain_marketplace domain_registration renew_this_domain has_been_suspended account_suspended website_expired related_searches sponsored_listings site_is_parked
 		dominio_esta_en dominio_en_venta este_dominio`)
 	// saleWords tell on a line that speaks of a domain, or names the site's own.
 	saleWords = newLexicon(`for_sale an_offer make_offer buy purchase acquire parked expired lapsed lease_to_own registrar auction escrow
@@ -39,7 +39,7 @@ func (p *page) isParked() bool {
 		// "Order at ours.example" names the site, but does not start with it.
 		at := strings.Index(line, host)
 		ownName := host != "" && at >= 0 && !strings.Contains(line, "@"+host) && (at < 24 || slices.Contains(ws, "expired"))
-		named := slices.Contains(ws, "domain") || slices.Contains(ws, "dominio")
+		named := slices.Contains(ws, "domain") && !strings.Contains(line, "at the domain") || slices.Contains(ws, "dominio")
 		if parkedWords.in(ws) || (ownName || named) && saleWords.in(ws) && !foodWords.in(ws[:min(2, len(ws))]) {
 			return true
 		}

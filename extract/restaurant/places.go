@@ -7,6 +7,7 @@ import (
 
 	"github.com/politefetch/politefetch/internal/address"
 	"github.com/politefetch/politefetch/internal/hours"
+	"github.com/politefetch/politefetch/internal/phone"
 )
 
 // A place is one door, with all that the pages claim about it.
@@ -148,6 +149,9 @@ func (s *survey) findPlaces() {
 			}
 		}
 	}
+	if len(s.places) == 0 {
+		s.readSummaries(index)
+	}
 	s.dropStrays()
 	for _, p := range s.pages {
 		for _, b := range p.businesses {
@@ -162,6 +166,25 @@ func (s *survey) findPlaces() {
 			}
 		}
 		s.attach(p, p.markedPlace())
+	}
+}
+
+// readSummaries takes the address and the phone from a title or a meta
+// description, for a site that shows them only in a picture.
+func (s *survey) readSummaries(index placeIndex) {
+	for _, p := range s.pages {
+		summary := head(p.doc.Title(), 3*reach) + "\n" + head(p.doc.Meta("description"), 400)
+		found := address.Find(summary, 2)
+		if len(found) != 1 || !found[0].Sure || isPlaceholder(found[0].Address) {
+			continue
+		}
+		b := business{source: p.source(textStrategy), kind: organization, address: found[0].Address}
+		if numbers := phone.Find(summary); len(numbers) == 1 && !faxWords.in(words(summary)) {
+			b.phone = numbers[0].Number
+		}
+		b.place = s.place(index, claim[address.Address]{value: b.address, source: b.source})
+		b.place.marked, p.businesses = organization, append(p.businesses, b)
+		return
 	}
 }
 
@@ -212,7 +235,7 @@ func (pl *place) take(b business) {
 		pl.phones = append(pl.phones, claim[string]{b.phone, b.source, b.rank(), int(b.kind)})
 	}
 	if b.week.Known() > 0 {
-		pl.hours = append(pl.hours, claim[schedule]{schedule{Reading: hours.Reading{Week: b.week}}, b.source, b.rank(), int(b.kind)})
+		pl.hours = append(pl.hours, claim[schedule]{schedule{Week: b.week}, b.source, b.rank(), int(b.kind)})
 	}
 }
 
@@ -229,7 +252,7 @@ func (s *survey) dropStrays() {
 		standing += points(pl.standing, 1)
 		marked += points(pl.marked > webSite, 1)
 		eateries += points(pl.marked >= localBusiness, 1)
-		unmarked += points(pl.standing && pl.marked == webSite, 1)
+		unmarked += points((pl.standing || listed[pl]) && pl.marked == webSite, 1)
 	}
 	for _, pl := range s.places {
 		switch {

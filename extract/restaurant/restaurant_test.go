@@ -152,9 +152,11 @@ func TestOtherSitesAreNoData(t *testing.T) {
 		"stale markup": jsonLD(`"@type":"Restaurant","name":"Juniper Grill","telephone":"512-555-0123"`) + `<h1>Buy this domain</h1>`,
 		"vendor": `<title>Restaurant POS and online ordering software</title><a href="/pricing">Pricing</a><a href="/demo">Book a demo</a>
 			<p>For every pizza place, cafe and bar.</p>` + office,
-		"dentist":  `<title>Oak Family Dental</title><a href="/new">New patients</a><p>Closed for lunch at noon.</p>` + office,
-		"florist":  `<title>Petal and Stem</title><p>Bouquets and wedding flowers, delivered.</p>` + office,
-		"supplier": `<title>Restaurant Equipment and Supplies</title><p>Ovens for your kitchen, stools for your bar.</p>` + office,
+		"a broker's card": `<title>Contact | Namecrate</title><p>Ask a broker.</p><p>600 Ledger St, Denver, CO 80202 · (303) 555-0107</p>`,
+		"a salon's card":  `<title>Oak Salon</title><a href="https://instagram.com/oak">Instagram</a><p>600 Ledger St, Denver, CO 80202</p>`,
+		"dentist":         `<title>Oak Family Dental</title><a href="/new">New patients</a><p>Closed for lunch at noon.</p>` + office,
+		"florist":         `<title>Petal and Stem</title><p>Bouquets and wedding flowers, delivered.</p>` + office,
+		"supplier":        `<title>Restaurant Equipment and Supplies</title><p>Ovens for your kitchen, stools for your bar.</p>` + office,
 		"review": jsonLD(`"@type":"NewsArticle","headline":"Juniper Grill"`) + `<title>Review: Juniper Grill | The Courier</title>
 			<a href="/ads">Advertise</a><a href="/obits">Obituaries</a><p>Dinner was good.</p><p>12 Main St, Austin, TX 78701; 512-555-0123</p>
 			<p>Hours: Tue-Sun 5-10pm</p>`,
@@ -171,10 +173,27 @@ func TestOtherSitesAreNoData(t *testing.T) {
 	}
 }
 
+func TestRecipesDoNotMakeABakerysOwnSiteABlog(t *testing.T) {
+	html := []byte(`<title>Juniper Bakery</title><a href="/r">Recipes</a> <a href="/f">Forums</a><h3>Ingredients</h3><p>Only organic flour.</p>
+		<p>12 Main St, Austin, TX 78701</p><p>512-555-0123</p><p>Open daily 7am-3pm</p>`)
+	if _, err := restaurant.Extract(extract.NewDocument(html, "", "https://juniper.example/")); err != nil {
+		t.Errorf("on its own domain: %v", err)
+	}
+	if _, err := restaurant.Extract(extract.NewDocument(html, "", "https://courier.example/")); !errors.Is(err, extract.ErrNoData) {
+		t.Errorf("on another: err = %v, want ErrNoData", err)
+	}
+}
+
 func TestSparseRestaurantsAreKept(t *testing.T) {
 	for name, html := range map[string]string{
 		"no word for food": `<title>Juniper</title><p>12 Main St, Austin, TX 78701</p><p>Wed-Sun 5pm-11pm</p><a href="/reserve">Reservations</a>`,
 		"menu page":        `<title>Dinner | Juniper</title><a href="/drinks">Drink menu</a><p>Oysters, pasta, steak, salads and desserts</p>`,
+		"business card":    `<title>Juniper</title><a href="https://instagram.com/juniper">Instagram</a><p>12 Main St, Austin, TX 78701</p>`,
+		"contact page":     `<title>Contact | Juniper</title><p>12 Main St, Austin, TX 78701</p><p>512-555-0123</p>`,
+		"links to food":    `<title>Juniper</title><a href="/food">Food</a> <a href="/drinks">Drinks</a>`,
+		"prices":           `<title>Dinner - Juniper</title>` + strings.Repeat(`<p>Roast chicken, fries 26</p>`, 8),
+		"at a mall":        page(`<p>12 Main St, Austin, TX 78701</p><p>Purchase tickets for our dinner at the Domain</p>`),
+		"signed up":        page(`<p>12 Main St, Austin, TX 78701</p><p>Your account has been created.</p>`),
 		"credit":           page(`<p>12 Main St, Austin, TX 78701</p><a href="https://v.example">Powered by Tab POS Software</a>`),
 		"sells things":     page(`<p>12 Main St, Austin, TX 78701</p><p>Gift cards are for sale at the bar. Buy now!</p>`),
 		"at the Domain":    page(`<p>12 Domain Dr, Austin, TX 78701</p><p>Gift cards are for sale at the bar. Open daily 11am-9pm.</p>`),

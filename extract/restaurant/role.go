@@ -23,12 +23,14 @@ const (
 )
 
 var (
-	mailWords   = newLexicon("mailing mail correspondence postal_address remit attn privacy_policy")
-	carWords    = newLexicon("parking garage valet park_at")
+	mailWords = newLexicon("mailing mail correspondence postal_address remit attn privacy_policy emails_from checks_to requests_to resume_to resumes_to")
+	carWords  = newLexicon(`parking garage valet park_at park_in_the lot_at gps rideshare
+		entrance_at entrance_is side_entrance back_entrance rear_entrance enter_at enter_through`)
 	officeWords = newLexicon(`corporate headquarters hq head_office main_office home_office business_office office offices
 		administrative billing commissary warehouse franchise franchising oficina oficinas`)
 	awayWords = newLexicon(`formerly previously moved_from former_location old_location old_address used_to permanently_closed closed_permanently
-		now_closed coming_soon opening_soon production_facility not_open_to closed_to_the sister_restaurant sister_restaurants our_sister our_friends proximamente`)
+		now_closed coming_soon opening_soon coming_spring coming_summer coming_fall coming_winter coming_early coming_late
+		production_facility not_open_to closed_to_the sister_restaurant sister_restaurants our_sister our_friends proximamente`)
 	firmWords = newLexicon("inc llc corp corporation group holdings enterprises")
 	// hereWords take back what an earlier word on the line said.
 	hereWords = newLexicon("visit find_us moved_to now_at new_location new_address restaurant street_address physical dine box e_mail")
@@ -59,7 +61,7 @@ func roleOf(label []string) (role, string) {
 // the short lines just above it. It looks no further back than limit.
 func (p *page) roleAt(f *addressFind, lead string, limit int) role {
 	switch {
-	case isPlaceholder(f.Address) || p.creditOnLine(f.spot):
+	case isPlaceholder(f.Address) || p.creditOnLine(f.spot) || namesSister(words(lastClause(lead))):
 		return strangersDoor
 	case p.creditAbove(f.spot, limit) || isCredit(words(lead)) ||
 		agencyWords.in(words(lastClause(lead))) || makerWords.in(words(head(p.line(f.first), 3*reach))):
@@ -69,10 +71,27 @@ func (p *page) roleAt(f *addressFind, lead string, limit int) role {
 	switch r := p.labelledRole(f, lead, limit); {
 	case r != ownDoor:
 		return r
-	case strings.Contains(lead, "©") && firmWords.in(words(lead)) || isAgency(words(f.title)) || isSample(f.Address) || p.standsApart(f, limit):
+	case strings.Contains(lead, "©") && firmWords.in(words(lead)) || isAgency(words(f.title)) || isSample(f.Address) || isAside(lead) || p.standsApart(f, limit):
 		return doubtfulDoor
 	}
 	return ownDoor
+}
+
+// namesSister reports whether a label is like "Visit our sister restaurant Moss at".
+func namesSister(label []string) bool {
+	_, entry := roleOf(label)
+	return strings.Contains(entry, "sister") && !slices.Contains(label, "to") && !slices.Contains(label, "of")
+}
+
+// asideWords lead up to a supplier's address, or to a road on the way.
+var asideWords = newLexicon("also_try comes_from come_from sourced grown raised supplied benefit benefits proceeds donate donations exit turn from_the from_route")
+
+var whereWords = newLexicon("located location across find_us visit_us we_are moved_to")
+
+// isAside reports whether a sentence that leads up to an address is about something else than where to find the restaurant.
+func isAside(lead string) bool {
+	ws := words(lastClause(lead))
+	return len(ws) > 3 && asideWords.in(ws) && !whereWords.in(ws)
 }
 
 // labelledRole returns what the words beside an address call it.

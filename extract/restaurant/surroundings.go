@@ -18,7 +18,8 @@ func (p *page) standsApart(f *addressFind, limit int) bool {
 // otherSections head a part of a page that is about other people's places, or the restaurant's outings.
 var otherSections = newLexicon(`our_sister sister_restaurant sister_restaurants other_restaurant our_friends partners suppliers purveyors our_farms
 	our_farmers producers stockists retailers where_to_buy where_to_stay where_to_park parking nearby hotels lodging accommodations attractions
-	things_to_do farmers_market farmers_markets festivals pop_ups other_concepts our_concepts family_of_restaurants production_facility`)
+	things_to_do farmers_market farmers_markets festivals pop_ups other_concepts our_concepts family_of_restaurants production_facility
+	catering_kitchen event_venue truck_schedule`)
 
 // inOtherSection reports whether a line stands under a heading such as "Our
 // sister restaurants", directly or below a lesser heading that names one.

@@ -41,9 +41,10 @@ func (p *page) findAddresses() {
 	}
 }
 
-var unnumbered = regexp.MustCompile(`(?i)^(?:pier \d|(?:highway|hwy\.?|route) \d+,|corner of .* (?:&|and) |[\w .]+ (?:&|and) [\w .]+ (?:streets|sts|st|street|ave|avenue)\b)`)
+var unnumbered = regexp.MustCompile(`(?i)^(?:pier \d|(?:highway|hwy\.?|route|rte?\.?) \d+[a-z]?[,\n]|corner of .* (?:&|and) |` +
+	`[\w .]+ (?:&|and) [\w .]+ (?:streets|sts|st|street|ave|avenue)\b|[\w .]+ (?:street|st|avenue|ave)\.? between |[a-z]+ (?:street|avenue|road|wharf)[,\n])`)
 
-// findUnnumbered returns the first address that has a pier, a highway or a corner in place of a house number.
+// findUnnumbered returns the first address that has a pier, a road or a corner, and no house number.
 func (p *page) findUnnumbered() []address.Match {
 	for i := range p.lines {
 		// Only a ZIP code at the end of a line is looked for.

@@ -33,7 +33,7 @@ type lexicon struct{ entries, starts map[string]bool }
 // newLexicon takes entries between spaces, with "_" for a space inside one.
 func newLexicon(entries ...string) lexicon {
 	l := lexicon{map[string]bool{}, map[string]bool{}}
-	for _, entry := range strings.Fields(strings.Join(entries, " ")) {
+	for entry := range strings.FieldsSeq(strings.Join(entries, " ")) {
 		if first, _, ok := strings.Cut(entry, "_"); ok {
 			l.starts[first] = true
 		}

@@ -119,12 +119,12 @@ func (p *pairer) onNewline(i int) {
 
 func (p *pairer) onDays(i int) {
 	it := p.items[i]
-	// In "11-9, Tuesday closed" the times are for the other days.
-	if len(p.waiting) > 0 && it.days.count() <= 2 && p.kindAt(i+1) == closedItem && p.items[i+1].after == day && p.kindAt(i+2) != daysItem {
-		p.behind = nil
-	} else if len(p.waiting) > 0 {
+	switch {
+	case len(p.waiting) > 0 && it.days.count() <= 2 && p.kindAt(i+1) == closedItem && p.items[i+1].after == day && p.kindAt(i+2) != daysItem:
+		p.behind = nil // in "11-9, Tuesday closed" the times are for the other days
+	case len(p.waiting) > 0:
 		p.behind, p.waiting = p.waiting, nil
-	} else if p.kindAt(i-1) != daysItem || it.after == comma && p.endsLineWithTimes(i+1) {
+	case p.kindAt(i-1) != daysItem, it.after == comma && p.endsLineWithTimes(i+1):
 		p.behind = nil // in "24 hours Friday, Sun-Thu 6-10" the last days have their own times
 	}
 	if p.behind != nil {
