@@ -103,20 +103,8 @@ func isAside(it item) bool {
 	return false
 }
 
-// isLinked reports whether a recipe's microdata has its name in a link to another page.
-func isLinked(it item) bool {
-	leaves := func(e *extract.Element) bool { return e.Tag == "a" && strings.Contains(e.Attr("href"), "/") }
-	name := it[0].Get("name").Element()
-	for e := name; e != nil; e = e.Parent {
-		if leaves(e) {
-			return true
-		}
-	}
-	return slices.ContainsFunc(slices.Collect(name.Descendants()), leaves)
-}
-
 // isUpstaged reports whether the markup is a teaser that does not say so: the
-// page's titles share no word with it, and it is a link or the page shows another recipe.
+// page's titles share no word with it, and the page shows another recipe, or just a card without steps.
 func isUpstaged(doc *extract.Document, it item, r *Recipe) bool {
 	if r.Title == "" || len(r.Ingredients) == 0 || cookwords.NewStemSet(doc.Title(), doc.Meta("og:title")).Share(r.Title) > 0 || placeOf(doc, it) == here {
 		return false
@@ -124,15 +112,15 @@ func isUpstaged(doc *extract.Document, it item, r *Recipe) bool {
 	if heading := mainHeading(doc); heading == "" || cookwords.NewStemSet(heading).Share(r.Title) > 0 {
 		return false
 	}
-	if len(r.Instructions) == 0 && isLinked(it) {
-		return true
-	}
 	if it[0].Element() == nil {
 		if other := mainItem(doc, doc.Microdata()); other.hasIngredients() && bearsName(doc, other, mainHeading(doc)) {
 			return true
 		}
 	}
 	shown := recipepage.Read(doc, recipepage.Hints{Ingredients: r.Ingredients})
+	if it[0].Element() != nil && len(r.Instructions) == 0 && (shown == nil || len(shown.Steps) == 0) {
+		return true
+	}
 	return shown != nil && shown.Convincing && recipepage.StemsOf(shown.Ingredients).Share(strings.Join(r.Ingredients, " ")) < 0.3
 }
 
@@ -200,7 +188,7 @@ func bestItem(doc *extract.Document, items []item, roles map[extract.Node]role, 
 		return nil
 	case best.place != here && len(stems) > 0 && roles[best.item[0]] == cited && (best.cover < 0.5 || rivals > 1 && best.share <= 0.5):
 		return nil
-	case rivals > 1 && best.share <= 0.5 && best.place != here && roles[best.item[0]] != subject && cookwords.IsRoundUp(mainHeading(doc)):
+	case rivals > 1 && best.share <= 0.5 && best.place != here && roles[best.item[0]] != subject && len(stems) > 0 && (!best.hasSteps() || cookwords.IsRoundUp(mainHeading(doc))):
 		return nil
 	case rivals > 2 && best.share < 0.6 && (best.place != here || claimants > 2):
 		return nil

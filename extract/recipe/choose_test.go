@@ -14,6 +14,7 @@ const (
 
 func TestWhichRecipeIsThePages(t *testing.T) {
 	leeks := `{"@type":"Recipe","name":"Leek soup",` + soupLines + `}`
+	wholeJam := strings.Replace(jamItem, "</div>", "<p itemprop=recipeInstructions>Boil.</div>", 1)
 	checkFaults(t, []fault{
 		{"a stub before the whole", soup(`"recipeIngredient":["leeks"]`) + steps(`"Boil."`), inMarkup},
 		{"main entity second", script(jam) + script(`{"@type":"WebPage","mainEntity":`+leeks+`}`), inMarkup},
@@ -26,12 +27,13 @@ func TestWhichRecipeIsThePages(t *testing.T) {
 		{"part of an article", essay + script(`{"@type":"Article","hasPart":`+jam+`}`), "title=Fig jam"},
 		{"listed, and the page's subject", "<title>Fig jam</title>" + script(`{"@type":"ItemList","itemListElement":[`+jam+`]}`), "title=Fig jam"},
 		{"a round-up of two", "<title>Soup recipes</title><h1>10 best soups</h1>" + script(leeks) + script(jam), "nothing"},
-		{"a linked card", essay + strings.Replace(jamItem, "Fig jam", "<a href=/jam>Fig jam</a>", 1), "nothing"},
+		{"a card", essay + jamItem, "nothing"},
+		{"two cards", "<title>Jam</title>" + jamItem + strings.ReplaceAll(jamItem, "Fig", "Plum"), "nothing"},
 		{"a longer recipe further down", "<title>Leek soup</title>" + soupTop + soupList + soupMethod + "<h2>Fig cake</h2>" + cake, "title=Leek soup & " + onPage},
 		{"the named recipe further down", "<title>Fig cake</title><h2>Ingredients</h2>" + soupList + soupMethod + "<h2>Fig cake</h2>" + cake, "lines=200 g flour|100 g sugar|2 eggs|1 cup milk|4 figs"},
 		{"indented as a quotation", "<title>Leek soup</title><blockquote><p>Leek soup<h2>Ingredients</h2>" + soupList + soupMethod, onPage},
-		{"quoted", essay + "<blockquote>" + jamItem + "</blockquote>", "nothing"},
-		{"in a side bar", essay + "<aside>" + jamItem + "</aside>", "nothing"},
+		{"quoted", essay + "<blockquote>" + wholeJam + "</blockquote>", "nothing"},
+		{"in a side bar", essay + "<aside>" + wholeJam + "</aside>", "nothing"},
 		{"in a side bar of its own page", "<h1>Fig jam</h1><aside>" + jamItem + "</aside>", "title=Fig jam"},
 		{"in a template", "<template>" + script(jam) + "</template>" + script(leeks), inMarkup},
 		{"the item on html, a page on body", "<html itemscope itemtype=//schema.org/Recipe><body itemscope itemtype=//schema.org/WebPage>" + soupProp, inMarkup},
