@@ -261,7 +261,7 @@ func (b *outliner) closeFrom(depth int) {
 		w := b.writer(e)
 		e.end, e.last = int32(len(w.buf)), int32(len(b.elements)-1)
 		switch {
-		case plain.BreaksLine(e.atom), isTablePart(e.atom) && w.lineStart > int(e.start):
+		case plain.BreaksLine(e.atom), (isTablePart(e.atom) || e.atom == 0) && w.lineStart > int(e.start):
 			w.endLine()
 		case isBox(e.atom):
 			w.space()

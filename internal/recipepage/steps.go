@@ -65,10 +65,14 @@ func likeliestSteps(rows []row, from int, l *list) (best steps) {
 	return best
 }
 
-// firstSentence goes back from rows[i] over the sentences in its box that are too short to be taken for steps alone.
+// firstSentence goes back from rows[i] over the items of its numbered list, or the
+// sentences in its box, that are too short to be taken for steps alone.
 func firstSentence(rows []row, floor, i int) int {
 	for ; i > floor; i-- {
 		r := &rows[i-1]
+		if isOrdered(r.item) && isOrdered(rows[i].item) && r.item.Parent == rows[i].item.Parent {
+			continue
+		}
 		if isStep(r) || !endsSentence(r.Text) || r.label != 0 || r.Linked || r.Bold || r.is(cookwords.Amount) || cookwords.Length(r.Text) <= 3 || !sameBox(r, &rows[i]) {
 			break
 		}
@@ -93,6 +97,9 @@ func stepsUnder(rows []row, label int, l *list) steps {
 		}
 		if r.label != 0 && (r.exact || r.Heading > 0 && r.Heading <= rows[label].Heading) {
 			break
+		}
+		if n, rest := cookwords.CutStepNumber(r.Text); n > 0 && rest == "" {
+			continue // the step is in the next box
 		}
 		if isStep(r) || !r.Linked && !isHeadingLike(r) && (endsSentence(r.Text) || i == label+1 && rows[label].exact && isOrdered(r.item) && !r.is(cookwords.Amount|cookwords.Foreign) || cookwords.Length(r.Text) > 3 && (isNumbered(rows, i) ||
 			i == label+1 && rows[label].exact && !cookwords.HasNumber(r.Text) && (r.item == nil || r.item != rows[label].item))) {
