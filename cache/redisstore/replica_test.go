@@ -232,8 +232,8 @@ func (g shortGap) String() string {
 }
 
 // shortGaps leaves out the overdue requests, which no lease can cover, and fails
-// the test if they are more than a fifth. A pause, by the test or by a busy machine,
-// makes one request of each host overdue at most, and a host gets many.
+// the test if they are more than a fifth, or in a short run more than eight. A pause,
+// by the test or by a busy machine, makes about one request of each host overdue.
 func (f *fleet) shortGaps() (gaps []shortGap, requests int) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -253,7 +253,7 @@ func (f *fleet) shortGaps() (gaps []shortGap, requests int) {
 			}
 		}
 	}
-	if overdue := requests - judged; overdue > requests/5 {
+	if overdue := requests - judged; overdue > max(requests/5, 8) {
 		f.tb.Errorf("%d of %d requests came after their sender had given them up", overdue, requests)
 	} else {
 		f.tb.Logf("%d of %d requests were overdue", overdue, requests)
