@@ -43,6 +43,17 @@ func TestV8_ShellsNeedJavaScript(t *testing.T) {
 	}
 }
 
+func TestV8_HandMadeShellsNeedJavaScript(t *testing.T) {
+	for _, hole := range []string{
+		`<div id="content"></div>`, `<section id="pageContent"><i class="spinner"></i></section>`,
+		`<div class="box">Loading…</div>`, `<p>Please wait while we fetch our hours and address.</p>`,
+	} {
+		if !needs(menuBar + hole + footer + `<script src="/site.js"></script>`) {
+			t.Errorf("%s: not sent to the browser", hole)
+		}
+	}
+}
+
 func TestV8_FinishedPagesDoNot(t *testing.T) {
 	const app = `<div id="root"></div><script src="/app.js"></script>`
 	for name, html := range map[string]string{
@@ -59,6 +70,8 @@ func TestV8_FinishedPagesDoNot(t *testing.T) {
 		"splash":             `<img src="/logo.png">` + `<a href="/menu">Menu</a> <a href="/contact">Contact</a><script src="/jquery.js"></script>`,
 		"forwards":           `<meta http-equiv="refresh" content="0; url=/en/"><script>location = "/en/"</script>`,
 		"only a phone":       `<h1>Contact</h1><p>Call (207) 555-0142</p><script src="/jquery.js"></script>`,
+		"an empty map":       menuBar + `<div id="map"></div>` + footer + `<script src="/map.js"></script>`,
+		"a loading form":     menuBar + `<p>Call (207) 555-0142<div>Loading…</div><script src="/forms.js"></script>`,
 		"a form that wishes": menuBar + `<noscript>Please enable JavaScript to send this form.</noscript>` + footer + `<script src="/forms.js"></script>`,
 	} {
 		if needs(html) {

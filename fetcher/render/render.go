@@ -62,7 +62,7 @@ type Config struct {
 // content. Such a page has a script that is not a tracker's, gives no recipe and
 // no street address, and either shows next to no text, or shows little and has a
 // sign of an app: an empty mount point, an unfilled template, or a note that
-// asks for JavaScript.
+// asks for JavaScript or says that it is loading.
 func NeedsJavaScript(doc *extract.Document) bool { return shell.Is(doc) }
 
 // A Renderer is a [fetcher.Fetcher] that runs JavaScript where a page needs it.

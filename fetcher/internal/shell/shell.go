@@ -40,11 +40,15 @@ func Is(doc *extract.Document) bool {
 		return true
 	case app.asks:
 		return c.Sparse()
+	case app.waits && c.Sparse():
+		return !phone.Match(doc.HTML()) && !forwards(doc)
 	default:
 		// A page of pictures and links has little text too, as has one that only forwards.
-		return c.Blank() && len(doc.Links()) < 2 && !phone.Match(doc.HTML()) && !strings.Contains(doc.Meta("refresh"), "=")
+		return c.Blank() && len(doc.Links()) < 2 && !phone.Match(doc.HTML()) && !forwards(doc)
 	}
 }
+
+func forwards(doc *extract.Document) bool { return strings.Contains(doc.Meta("refresh"), "=") }
 
 // Content is how much a page shows.
 type Content struct {
@@ -97,12 +101,17 @@ type appSigns struct {
 	script     bool // one that is not a tracker's
 	mountPoint bool // an element that an app fills is empty, or a template is unfilled
 	asks       bool // the page asks for JavaScript
+	waits      bool // its element for the content is empty, or it says that it is loading
 }
 
 var (
 	mountIDs = strings.Fields(`root app __next __nuxt ___gatsby q-app svelte react-root react-app app-root application
 		main-app app-container app-mount ember-app elm __blazor`)
 	mountTags = strings.Fields(`app app-root ion-app router-view router-outlet ng-view ui-view`)
+
+	// contentID matches the names that hand-made pages give the element for their content.
+	contentID = regexp.MustCompile(`(?i)^(?:(?:main|page|site|app)[-_]?)?(?:content|main|page|site|view|container|wrapper|mount|outlet)$`)
+	loading   = regexp.MustCompile(`(?i)^\s*(?:loading|please wait)\b`)
 
 	unfilled       = regexp.MustCompile(`\{\{ ?[\w.]+ ?\}\}`)
 	asksJavaScript = regexp.MustCompile(`(?i)(?:enabl|turn on|requir|need|without|activ|aktivier)[^.<]{0,40}javascript|javascript[^.<]{0,40}(?:requir|disabl|enabl|aktivier)`)
@@ -125,9 +134,12 @@ func survey(doc *extract.Document) (signs appSigns) {
 			signs.script = signs.script || code && len(text) > 0 && (len(text) > 1<<10 || !trackerSnippet.Match(text))
 		case s.Kind == htmlscan.StartTag && !signs.mountPoint && isMountPoint(s):
 			signs.mountPoint = isEmpty(*s)
+		case s.Kind == htmlscan.StartTag && !signs.waits && (s.Tag == atom.Div || s.Tag == atom.Section):
+			signs.waits = contentID.MatchString(s.Attrs().Value("id")) && isEmpty(*s)
 		case s.Kind == htmlscan.Text || s.Kind == htmlscan.RawText && s.Tag == atom.Noscript:
 			text := s.Bytes()
 			signs.asks = signs.asks || javaScript.Index(text) >= 0 && asksJavaScript.Match(text) && !bytes.Contains(text, []byte(" form"))
+			signs.waits = signs.waits || s.Kind == htmlscan.Text && loading.Match(text)
 			signs.mountPoint = signs.mountPoint || s.Kind == htmlscan.Text && unfilled.Match(text)
 		}
 	}
