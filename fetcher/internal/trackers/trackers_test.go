@@ -27,7 +27,7 @@ func TestV9_KnownByHostPathOrTag(t *testing.T) {
 		"https://static.cloudflareinsights.com/v1", "https://analytics.tiktok.com/x", "https://www.facebook.com/tr?id=1",
 		"https://diner.example/gtag/js", "https://diner.example/stats//Matomo.js?v=2", "https://diner.example/%67tm.js",
 		"https://diner.example/m/x7?id=GTM-AB12CD3", "https://diner.example/p?id=1&ev=PageView",
-		"https://diner.example/_vercel/insights/script.js")
+		"https://diner.example/_vercel/insights/script.js", "https://diner.example/api/analytics/collect")
 }
 
 func TestV9_OtherScriptsAreNotTrackers(t *testing.T) {
