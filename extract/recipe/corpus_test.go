@@ -101,7 +101,7 @@ func TestAccuracyOnRealPages(t *testing.T) {
 	for i, p := range heldOut {
 		heldOut[i].Body = []byte(spoilMarkup.Replace(string(p.Body)))
 	}
-	hold(t, "held out, without markup", score(t, "recipes", heldOut), figures{"ingredients": 83, "instructions": 80}, faults)
+	hold(t, "held out, without markup", score(t, "recipes", heldOut), figures{"usable": 81, "ingredients": 86, "instructions": 85}, faults)
 }
 
 var spoilMarkup = strings.NewReplacer("+json", "+none", ";json", ";none", "itemtype", "none", "itemType", "none", "itemprop", "none", "itemProp", "none")

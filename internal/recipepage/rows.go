@@ -104,8 +104,9 @@ func headCells(tr *extract.Element) (n int) {
 // demoteHeadings takes a run of headings for plain lines if it reads like
 // ingredients: site builders offer headings as mere styles of text.
 func demoteHeadings(rows []row) {
-	for start, end := 0, 0; start < len(rows); start = max(end, start+1) {
-		for end = start; end < len(rows) && rows[end].Heading > 0 && rows[end].Heading == rows[start].Heading && rows[end].label == 0; {
+	for start := 0; start < len(rows); {
+		end := start
+		for end < len(rows) && rows[end].Heading > 0 && rows[end].Heading == rows[start].Heading && rows[end].label == 0 {
 			end++
 		}
 		if t := tallyOf(rows[start:end]); t.measured >= 2 && t.amounts*2 >= t.rows {
@@ -113,6 +114,7 @@ func demoteHeadings(rows []row) {
 				rows[i].Heading = 0
 			}
 		}
+		start = max(end, start+1)
 	}
 }
 
