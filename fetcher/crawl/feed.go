@@ -66,8 +66,8 @@ func (ix Index) Feed(ctx context.Context, feeds iter.Seq[string], links func(dat
 				f.add(pageKey(u), Link{URL: u.String()}, 1)
 			}
 		}
-		for step := range ix.walk(req, nil).Steps(ctx, f) {
-			ln.emit(ix.readEntry(f, step))
+		for step, err := range ix.walk(req, nil).Steps(ctx, f) {
+			ln.emit(ix.readEntry(f, step, err))
 		}
 		reportEnd(f, ln.site, ln.emit)
 	})
@@ -108,8 +108,8 @@ func feedHint(page *fetcher.Page) string {
 }
 
 // readEntry makes the result for a feed's entry.
-func (ix Index) readEntry(f *Frontier, step Step) (Result, error) {
-	r, err := ix.read(Entry{URL: step.URL}, step.Page, step.Err)
+func (ix Index) readEntry(f *Frontier, step Step, err error) (Result, error) {
+	r, err := ix.read(Entry{URL: step.URL}, step.Page, err)
 	r.Depth = step.Depth
 	if err == nil && !f.isNew(r) {
 		err = errCopy

@@ -66,8 +66,9 @@ func TestResultsAndLinksSurviveJSON(t *testing.T) {
 		if w.must(json.Unmarshal(text, &got)); !reflect.DeepEqual(got, want) || !strings.Contains(string(text), `"state":"found","final_url":`) {
 			w.Errorf("%s\ngave %+v", text, got)
 		}
-		for step := range (crawl.Walk{Fetcher: w.client}).Steps(w.Context(), crawl.NewFrontier(blogURL+soup)) {
-			_, err := json.Marshal(step.Link)
+		for step, err := range (crawl.Walk{Fetcher: w.client}).Steps(w.Context(), crawl.NewFrontier(blogURL+soup)) {
+			w.must(err)
+			_, err = json.Marshal(step.Link)
 			w.must(err)
 		}
 	})

@@ -135,7 +135,7 @@ func (ix Index) failed(was Entry, err error) (Result, error) {
 	case !ok:
 	case failure.Kind == fetcher.ErrDisallowed,
 		failure.Kind == fetcher.ErrHTTP && (failure.Status == http.StatusNotFound || failure.Status == http.StatusGone):
-		r = Result{Entry: Entry{URL: was.URL}, State: Gone}
+		r = Result{URL: was.URL, State: Gone}
 		if failure.Page != nil {
 			r.FinalURL, r.Permits = failure.Page.URL, failure.Page.Permits()
 		}
