@@ -40,10 +40,12 @@ CREATE TABLE IF NOT EXISTS pages (
 	etag          TEXT NOT NULL DEFAULT '',
 	last_modified TEXT NOT NULL DEFAULT '',
 	digest        TEXT UNIQUE,              -- NULL with recipe: not read yet, no recipe, a copy, or gone
+	copy_of       TEXT,                     -- the digest, if another row has it
 	recipe        TEXT                      -- JSON
 );
 CREATE INDEX IF NOT EXISTS pages_by_due ON pages (due);
-CREATE INDEX IF NOT EXISTS pages_by_site ON pages (site, due)`
+CREATE INDEX IF NOT EXISTS pages_by_site ON pages (site, due);
+CREATE INDEX IF NOT EXISTS pages_by_original ON pages (copy_of)`
 
 type database struct {
 	*sql.DB

@@ -68,7 +68,13 @@ const mostFailures = 5
 func (db *database) record(ctx context.Context, site string, r crawl.Result, cause error) error {
 	switch r.State {
 	case crawl.Gone:
-		return db.exec(ctx, `UPDATE pages SET due = NULL, digest = NULL, recipe = NULL, problem = $2 WHERE url = $1`, r.URL, storable(cause.Error()))
+		return db.inTx(ctx, func(tx *sql.Tx) error {
+			err := wakeCopies(ctx, tx, r)
+			if err == nil {
+				_, err = tx.ExecContext(ctx, `UPDATE pages SET due = NULL, digest = NULL, recipe = NULL, problem = $2 WHERE url = $1`, r.URL, storable(cause.Error()))
+			}
+			return err
+		})
 	case crawl.Later:
 		failure, ok := errors.AsType[*fetcher.Error](cause)
 		passing := ok && failure.Temporary()
@@ -81,18 +87,28 @@ func (db *database) record(ctx context.Context, site string, r crawl.Result, cau
 		return err
 	}
 	return db.inTx(ctx, func(tx *sql.Tx) error {
-		_, err := tx.ExecContext(ctx, `DELETE FROM pages WHERE url = $1`, r.URL)
+		err := wakeCopies(ctx, tx, r)
+		if err == nil {
+			_, err = tx.ExecContext(ctx, `DELETE FROM pages WHERE url = $1`, r.URL)
+		}
 		if err == nil {
 			_, err = tx.ExecContext(ctx, `INSERT INTO pages (url, site, due, etag, last_modified, digest, recipe)
 				VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING`,
 				r.URL, site, r.Due.Unix()+1, storable(r.ETag), storable(r.LastModified), r.Digest(), string(recipe))
 		}
 		if err == nil { // this adds a row only if the digest was taken
-			_, err = tx.ExecContext(ctx, `INSERT INTO pages (url, site, problem)
-				VALUES ($1, $2, 'the recipe is stored under another URL') ON CONFLICT DO NOTHING`, r.URL, site)
+			_, err = tx.ExecContext(ctx, `INSERT INTO pages (url, site, copy_of) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`, r.URL, site, r.Digest())
 		}
 		return err
 	})
+}
+
+// wakeCopies makes the copies of a page's recipe due, if r takes that recipe
+// away. A post that is published again under a new URL is a copy until the old one is gone.
+func wakeCopies(ctx context.Context, tx *sql.Tx, r crawl.Result) error {
+	_, err := tx.ExecContext(ctx, `UPDATE pages SET due = $3, copy_of = NULL
+		WHERE copy_of = (SELECT digest FROM pages WHERE url = $1 AND digest <> $2)`, r.URL, r.Digest(), time.Now().Unix())
+	return err
 }
 
 // storable drops the bytes that PostgreSQL refuses in text.

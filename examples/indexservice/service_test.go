@@ -77,6 +77,23 @@ func TestI14_PollsFeedsAndReadsEachEntryOnce(t *testing.T) {
 	})
 }
 
+func TestCopyTakesThePlaceOfARecipeThatIsGone(t *testing.T) {
+	onBoth(t, 1, func(d *deployment, flags ...string) {
+		d.do("add", d.url+"/recipes/leek-soup-00")
+		d.serve(flags...)
+		d.until("the recipe", func() bool { return len(d.stored()) == 1 })
+		d.do("add", d.url+"/recipes/copy")
+		d.until("the copy", func() bool { return d.count(`SELECT COUNT(copy_of) FROM pages`) == 1 })
+
+		d.blog.Handle("/recipes/leek-soup-00", fetchertest.Status(404))
+		d.count(`UPDATE pages SET due = 1 WHERE recipe IS NOT NULL RETURNING due`)
+		d.until("the recipe under its other URL", func() bool {
+			stored := d.recipes()
+			return len(stored) == 1 && stored[0].URL == d.url+"/recipes/copy"
+		})
+	})
+}
+
 func TestI6_AUsersURLEnablesNothing(t *testing.T) {
 	t.Parallel()
 	d := onSQLite(t, 3)

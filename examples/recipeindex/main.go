@@ -117,10 +117,12 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	out := cli.NewPrinter[line](stdout)
 	homes := c.saved.byDigest()
 	for r, err := range c.results(ctx, urls) {
+		copyOf := ""
 		if home, known := homes[r.Digest()]; known && home != r.URL && c.command != "refresh" {
 			if c.command == "discover" {
 				continue
 			}
+			copyOf = home
 			r.Entry, r.State, err = crawl.Entry{URL: r.URL}, crawl.Skipped, fmt.Errorf("the index has this recipe under %s", home)
 		}
 		// A link that failed is no part of the index, and the user did not name it.
@@ -130,7 +132,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 			}
 			continue
 		}
-		if show.result(r.State, func() { out.Print(newLine(r, err)) }); out.Err() != nil {
+		if show.result(r.State, func() { out.Print(newLine(r, copyOf, err)) }); out.Err() != nil {
 			return out.Err()
 		}
 	}

@@ -86,7 +86,7 @@ func TestDiscoverThenRefreshWhatIsDue(t *testing.T) {
 	if err != nil || len(kept) != 2 || !kept.has(url+"/bean-stew") || len(kept.due(time.Now())) != 0 {
 		t.Errorf("the appended index holds %+v, %v; want both recipes, neither due", kept, err)
 	}
-	if err := kept.apply([]byte(`{"url": "` + url + `/bean-stew", "state": "gone"}`)); err != nil || len(kept) != 1 {
+	if err := kept.apply([]byte(`{"url": "`+url+`/bean-stew", "state": "gone"}`), nil); err != nil || len(kept) != 1 {
 		t.Errorf("after a recipe has gone, the index holds %+v, %v", kept, err)
 	}
 }
@@ -115,6 +115,10 @@ func TestI14_FeedCommand(t *testing.T) {
 	if kept, err := load(save(t, index+more)); err != nil || !kept.has(url+"/copy") || len(kept.due(time.Now())) != 0 {
 		t.Errorf("the index holds %+v, %v; want the copy known, and nothing due", kept, err)
 	}
+
+	gone := `{"url": "` + url + `/leek-soup", "state": "gone"}`
+	lines, _, _ = invoke(t.Context(), t, "refresh", "-index", save(t, index+more+gone))
+	check(t, lines, "/copy ok found Soup")
 }
 
 func TestInterruptLosesNoLine(t *testing.T) {
