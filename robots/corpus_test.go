@@ -111,8 +111,8 @@ func TestRealFiles(t *testing.T) {
 			}
 		}
 	}
-	if len(files) != 2111 || delays != 254 || sitemaps != 1090 {
-		t.Errorf("%d files, %d with a Crawl-delay, %d with a sitemap; want 2111, 254, 1090", len(files), delays, sitemaps)
+	if len(files) != 2111 || delays != 255 || sitemaps != 1090 {
+		t.Errorf("%d files, %d with a Crawl-delay, %d with a sitemap; want 2111, 255, 1090", len(files), delays, sitemaps)
 	}
 }
 

@@ -73,6 +73,7 @@ const (
 type parser struct {
 	token    string
 	named    bool // some group names us
+	begun    bool // there has been a User-agent line
 	groups   [2]group
 	sitemaps []string
 
@@ -92,7 +93,7 @@ func (p *parser) HandleUserAgent(_ int, value string) {
 	if p.runEnded {
 		p.inRun = [2]bool{}
 	}
-	p.listEnded, p.runEnded = false, false
+	p.begun, p.listEnded, p.runEnded = true, false, false
 	switch rest, star := strings.CutPrefix(value, "*"); {
 	case star && (rest == "" || rest[0] <= ' ' || rest[0] >= 0x80):
 		p.inGroup[everyBot], p.inRun[everyBot] = true, true
@@ -156,10 +157,16 @@ func (p *parser) HandleSitemap(_ int, value string) {
 
 func (p *parser) HandleUnknownAction(_ int, key, value string) {
 	p.runEnded = true
-	g := p.current(p.inRun)
-	if g == nil {
-		return
+	if !p.begun { // above all groups, authors mean it for every bot
+		p.groups[ourBot].extend(key, value)
+		p.groups[everyBot].extend(key, value)
+	} else if g := p.current(p.inRun); g != nil {
+		g.extend(key, value)
 	}
+}
+
+// extend takes a line that RFC 9309 does not define.
+func (g *group) extend(key, value string) {
 	switch strings.ToLower(key) {
 	case "crawl-delay", "crawldelay", "crawl delay", "crawl_delay":
 		g.delay = max(g.delay, parseDelay(value))

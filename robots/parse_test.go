@@ -110,7 +110,9 @@ func TestCrawlDelay(t *testing.T) {
 		star + "2\nUser-agent: PantryBot": 0,
 		"User-agent: *\nDisallow: /a\n\nCrawl-delay: 4":                4 * time.Second,
 		star + "2\nUser-agent: SlowBot\nCrawl-delay: 60\nDisallow: /a": 2 * time.Second,
-		"User-agent: PantryBot\nUser-agent: x\nCrawl-delay: 3":         3 * time.Second,
+		"Crawl-delay: 6\nUser-agent: PantryBot\nDisallow: /a":          6 * time.Second,
+		"Crawl-delay: 6": 6 * time.Second,
+		"User-agent: PantryBot\nUser-agent: x\nCrawl-delay: 3": 3 * time.Second,
 	} {
 		if got := parse(file).CrawlDelay(); got != want {
 			t.Errorf("%q: got %v, want %v", file, got, want)

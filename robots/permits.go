@@ -11,19 +11,19 @@ import (
 // Permits is what a site permits to be done with a page that may be fetched.
 // The zero value restricts nothing.
 type Permits struct {
-	NoIndex      bool // noindex, none
-	NoFollow     bool // nofollow, none
-	NoSnippet    bool // nosnippet, max-snippet:0
-	NoImageIndex bool // noimageindex
-	NoArchive    bool // noarchive, nocache: show no stored copy
-	NoSearch     bool // search=no
-	NoAIInput    bool // ai-input=no
-	NoAITrain    bool // ai-train=no, train-ai=n, noai
+	NoIndex      bool `json:"no_index,omitzero"`       // noindex, none
+	NoFollow     bool `json:"no_follow,omitzero"`      // nofollow, none
+	NoSnippet    bool `json:"no_snippet,omitzero"`     // nosnippet, max-snippet:0
+	NoImageIndex bool `json:"no_image_index,omitzero"` // noimageindex
+	NoArchive    bool `json:"no_archive,omitzero"`     // noarchive, nocache: show no stored copy
+	NoSearch     bool `json:"no_search,omitzero"`      // search=no
+	NoAIInput    bool `json:"no_ai_input,omitzero"`    // ai-input=no
+	NoAITrain    bool `json:"no_ai_train,omitzero"`    // ai-train=no, train-ai=n, noai
 
 	// MaxSnippet is the longest snippet, in characters. Zero means no limit.
-	MaxSnippet int
+	MaxSnippet int `json:"max_snippet,omitzero"`
 	// UnavailableAfter is when the page must leave an index. The zero time means never.
-	UnavailableAfter time.Time
+	UnavailableAfter time.Time `json:"unavailable_after,omitzero"`
 }
 
 // Indexable reports whether the page may be in a search index now.

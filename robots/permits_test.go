@@ -91,6 +91,14 @@ func TestI15_SourcesAddUp(t *testing.T) {
 	}
 }
 
+func TestI15_ASignalAboveAllGroupsIsForEveryBot(t *testing.T) {
+	for _, name := range []string{"*", token, "OtherBot"} {
+		if !parse("Content-Signal: search=no\nUser-agent: " + name + "\nAllow: /").Check(mustParse(soup)).Permits.NoSearch {
+			t.Errorf("it was lost above a group for %s", name)
+		}
+	}
+}
+
 func TestI15_SignalsInRobotsTxt(t *testing.T) {
 	rules := parse(`User-agent: *
 Content-Signal: search=yes, ai-input = no

@@ -113,7 +113,7 @@ func visitPages(ctx context.Context, f fetcher.Fetcher, home string) (steps []St
 		}
 		for _, link := range next {
 			links, chosen = append(links, Link{URL: link}), append(chosen, linkKey(link))
-			waiting = append(waiting, Step{Link: Link{URL: link}, Depth: from.Depth + 1})
+			waiting = append(waiting, Step{URL: link, Depth: from.Depth + 1})
 		}
 		return links
 	}}
@@ -129,7 +129,7 @@ func visitPages(ctx context.Context, f fetcher.Fetcher, home string) (steps []St
 		}
 	}
 	if len(steps) == 0 {
-		return []Step{{Link: Link{URL: home}, Err: &fetcher.Error{Kind: fetcher.ErrRefused, URL: home, Err: errors.New("the link is empty")}}}
+		return []Step{{URL: home, Err: &fetcher.Error{Kind: fetcher.ErrRefused, URL: home, Err: errors.New("the link is empty")}}}
 	}
 	// Unless a failure ended the walk, what still waits only led to a page that was read.
 	if last := steps[len(steps)-1].Err; errors.Is(last, fetcher.ErrChallenge) || last != nil && frontier.Err() != nil {
