@@ -106,7 +106,8 @@ func isAside(it item) bool {
 // isUpstaged reports whether the markup is a teaser that does not say so: the
 // page's titles share no word with it, and the page shows another recipe, or just a card without steps.
 func isUpstaged(doc *extract.Document, it item, r *Recipe) bool {
-	if r.Title == "" || len(r.Ingredients) == 0 || cookwords.NewStemSet(doc.Title(), doc.Meta("og:title")).Share(r.Title) > 0 || placeOf(doc, it) == here {
+	if r.Title == "" || len(r.Ingredients) == 0 || strings.Contains(doc.Title(), r.Title) ||
+		cookwords.NewStemSet(doc.Title(), doc.Meta("og:title")).Share(r.Title) > 0 || placeOf(doc, it) == here {
 		return false
 	}
 	if heading := mainHeading(doc); heading == "" || cookwords.NewStemSet(heading).Share(r.Title) > 0 {

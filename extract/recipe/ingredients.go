@@ -296,7 +296,11 @@ func (r *Recipe) setIngredients(lines []recipepage.Line) {
 	}
 }
 
-var templateSlips = strings.NewReplacer("(, ", "(", "( ", "(", " )", ")", " ,", ",", " ()", "", "▢", "", "☐", "")
+var (
+	templateSlips = strings.NewReplacer("(, ", "(", "( ", "(", " )", ")", " ,", ",", " ()", "", "▢", "", "☐", "")
+	// slips are quicker to look for, and spare most lines the replacer.
+	slips = []string{"(,", "( ", " )", " ,", "()", "((", "▢", "☐"}
+)
 
 // tidyIngredient removes bullets, and the punctuation that templates leave
 // around an empty field, or in it, or around an author's own brackets.
@@ -304,7 +308,7 @@ func tidyIngredient(line string) string {
 	if strings.Contains(line, "null") || strings.Contains(line, "undefined") {
 		line = strings.Join(slices.DeleteFunc(strings.Fields(line), func(word string) bool { return word == "null" || word == "undefined" }), " ")
 	}
-	if line = cookwords.TrimBullet(plain.WithoutMarkdown(line)); strings.ContainsAny(line, "(,▢☐") {
+	if line = cookwords.TrimBullet(plain.WithoutMarkdown(line)); slices.ContainsFunc(slips, func(slip string) bool { return strings.Contains(line, slip) }) {
 		line = plain.Squeeze(templateSlips.Replace(line))
 		if before, note, found := strings.Cut(line, "(("); found && strings.HasSuffix(note, "))") && isBalanced(note[:len(note)-2]) {
 			line = before + "(" + note[:len(note)-1]

@@ -77,10 +77,8 @@ func ancestor(e *extract.Element, tags ...string) *extract.Element {
 }
 
 func hasClass(e *extract.Element, names ...string) bool {
-	for class := range strings.FieldsSeq(e.Attr("class")) {
-		if slices.Contains(names, class) {
-			return true
-		}
-	}
-	return false
+	classes := e.Attr("class")
+	return slices.ContainsFunc(names, func(name string) bool {
+		return strings.Contains(classes, name) && slices.Contains(strings.Fields(classes), name)
+	})
 }
