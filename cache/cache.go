@@ -73,6 +73,7 @@ type Transport struct {
 	// inMemory says that a lookup is too cheap to be worth sharing, and that no body can be damaged in the store.
 	inMemory   bool
 	ownStore   *Memory // nil if the store is the user's
+	dates      dateMemo
 	flights    flight.Group[*download]
 	refreshing sync.Map // the keys being revalidated in the background
 	open       context.Context

@@ -139,7 +139,7 @@ func (d *download) accept(resp *http.Response, data []byte, use trip.CacheUse) {
 	if p := trip.From(d.Context).Progress; p != nil && p.StartedAt().After(sent) {
 		sent = p.StartedAt() // waiting for a turn does not age a response
 	}
-	f := factsOf(resp, sent, time.Now())
+	f := d.t.factsOf(resp, sent, time.Now())
 	f.family = d.held.family
 	d.answer, d.own, d.use = newEntry(d.req, resp, data, f), resp, use
 	if loaded, ok := resp.Body.(*body.Buffer); ok {

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"time"
 )
 
@@ -133,6 +134,25 @@ func parseDate(s string) (time.Time, bool) {
 	}
 	t, err := time.Parse(layout, rest)
 	return t, err == nil
+}
+
+// A dateMemo remembers the last date that it read. Within a second, most servers send the same one.
+type dateMemo struct{ last atomic.Pointer[readDate] }
+
+type readDate struct {
+	text string
+	time time.Time
+	ok   bool
+}
+
+func (m *dateMemo) parse(s string) (time.Time, bool) {
+	d := m.last.Load()
+	if d == nil || d.text != s {
+		d = &readDate{text: s}
+		d.time, d.ok = parseDate(s)
+		m.last.Store(d)
+	}
+	return d.time, d.ok
 }
 
 // first is [http.Header.Get] for a name that is canonical already.

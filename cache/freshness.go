@@ -13,7 +13,7 @@ const (
 )
 
 // factsOf reads a response's age and lifetime (RFC 9111 section 4.2), and whether it may be stored (section 3).
-func factsOf(resp *http.Response, sent, received time.Time) facts {
+func (t *Transport) factsOf(resp *http.Response, sent, received time.Time) facts {
 	h, cc := resp.Header, parseDirectives(resp.Header)
 	f := facts{
 		received:             received,
@@ -21,7 +21,7 @@ func factsOf(resp *http.Response, sent, received time.Time) facts {
 		staleWhileRevalidate: cc.staleWhileRevalidate.Duration,
 		staleIfError:         cc.staleIfError.Duration,
 	}
-	date, ok := parseDate(first(h, "Date"))
+	date, ok := t.dates.parse(first(h, "Date"))
 	if !ok {
 		date = received
 	}

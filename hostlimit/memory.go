@@ -17,7 +17,7 @@ type Memory struct {
 	start time.Time
 
 	mu       sync.Mutex
-	records  map[string]entry
+	records  map[string]*entry
 	most     int         // the most records that this map has held
 	sweeper  *time.Timer // nil while nothing can expire
 	sweepsAt time.Duration
@@ -31,7 +31,7 @@ type entry struct {
 const never = math.MaxInt64
 
 // NewMemory returns an empty store.
-func NewMemory() *Memory { return &Memory{start: time.Now(), records: map[string]entry{}} }
+func NewMemory() *Memory { return &Memory{start: time.Now(), records: map[string]*entry{}} }
 
 // Load implements [Store].
 func (m *Memory) Load(_ context.Context, key string) ([]byte, time.Time, error) {
@@ -48,17 +48,18 @@ func (m *Memory) load(key string, now time.Time) ([]byte, time.Time) {
 	age := now.Sub(m.start)
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return m.get(key, age), m.start.Add(age)
+	return m.records[key].at(age), m.start.Add(age)
 }
 
 func (m *Memory) swap(key string, prev, next []byte, ttl time.Duration, now time.Time) bool {
 	age := now.Sub(m.start)
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if !bytes.Equal(m.get(key, age), prev) {
+	e := m.records[key]
+	if !bytes.Equal(e.at(age), prev) {
 		return false
 	}
-	m.put(key, next, ttl, age)
+	m.put(key, e, next, ttl, age)
 	return true
 }
 
@@ -66,7 +67,7 @@ func (m *Memory) swap(key string, prev, next []byte, ttl time.Duration, now time
 func (m *Memory) note(key string, ttl time.Duration) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.put(key, nil, ttl, time.Since(m.start))
+	m.put(key, m.records[key], nil, ttl, time.Since(m.start))
 }
 
 func (m *Memory) keys() (keys []string) {
@@ -81,21 +82,25 @@ func (m *Memory) keys() (keys []string) {
 	return keys
 }
 
-func (m *Memory) get(key string, age time.Duration) []byte {
-	if e := m.records[key]; e.expires > age {
+// at returns the record, or nil if there is no entry or it has expired.
+func (e *entry) at(age time.Duration) []byte {
+	if e != nil && e.expires > age {
 		return e.record
 	}
 	return nil
 }
 
-func (m *Memory) put(key string, record []byte, ttl, age time.Duration) {
-	e := entry{record: record, expires: never}
-	if ttl > 0 {
+// put writes to e, the entry of key, or to a new one if that is nil.
+func (m *Memory) put(key string, e *entry, record []byte, ttl, age time.Duration) {
+	if e == nil {
+		e = new(entry)
+		m.records[strings.Clone(key)] = e // key may be a slice of a long URL
+		m.most = max(m.most, len(m.records))
+	}
+	if e.record, e.expires = record, never; ttl > 0 {
 		e.expires = age + min(ttl, never-age)
 		m.sweepBy(e.expires, age)
 	}
-	m.records[strings.Clone(key)] = e // key may be a slice of a long URL
-	m.most = max(m.most, len(m.records))
 }
 
 // sweepBy sees that a sweep follows expires. The more records a sweep has to

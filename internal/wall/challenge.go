@@ -3,6 +3,7 @@ package wall
 import (
 	"bytes"
 	"net/http"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html/atom"
@@ -11,13 +12,14 @@ import (
 )
 
 // headerSigns are the headers by which vendors declare a check.
-var headerSigns = []struct{ vendor, name, value string }{
-	{"Cloudflare", "Cf-Mitigated", "challenge"},
-	{"AWS WAF", "X-Amzn-Waf-Action", "challenge"},
-	{"AWS WAF", "X-Amzn-Waf-Action", "captcha"},
-	{"Vercel", "X-Vercel-Mitigated", "challenge"},
-	{"Vercel", "X-Vercel-Mitigated", "deny"},
-	{"SiteGround", "Sg-Captcha", "challenge"},
+var headerSigns = []struct {
+	vendor, name string
+	values       []string
+}{
+	{"Cloudflare", "Cf-Mitigated", []string{"challenge"}},
+	{"AWS WAF", "X-Amzn-Waf-Action", []string{"challenge", "captcha"}},
+	{"Vercel", "X-Vercel-Mitigated", []string{"challenge", "deny"}},
+	{"SiteGround", "Sg-Captcha", []string{"challenge"}},
 }
 
 // Challenge reports whether a response is a bot check, and whose.
@@ -27,7 +29,7 @@ var headerSigns = []struct{ vendor, name, value string }{
 func Challenge(status int, header http.Header, body []byte) (vendor string, ok bool) {
 	for _, sign := range headerSigns {
 		for _, value := range header[sign.name] {
-			if strings.EqualFold(strings.TrimSpace(value), sign.value) {
+			if slices.Contains(sign.values, strings.ToLower(strings.TrimSpace(value))) {
 				return sign.vendor, true
 			}
 		}

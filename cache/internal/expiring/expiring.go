@@ -3,7 +3,6 @@
 package expiring
 
 import (
-	"container/heap"
 	"math"
 	"sync"
 	"time"
@@ -20,18 +19,18 @@ type LRU[V any] struct {
 	mu              sync.Mutex
 	lru             *simplelru.LRU[string, *item[V]]
 	bytes, maxBytes int64
-	byEnd           itemHeap[V]
+	byEnd           schedule[V]
 	timer           *time.Timer
 	wakeAt          time.Duration // zero while the timer is not set
 	closed          bool
 }
 
 type item[V any] struct {
-	key   string
-	value V
-	size  int64
-	end   time.Duration
-	index int // in LRU.byEnd
+	key      string
+	value    V
+	size     int64
+	end      time.Duration
+	place[V] // in LRU.byEnd
 }
 
 // New returns an empty LRU. It calls dropped, with its lock held, for each value
@@ -40,7 +39,7 @@ func New[V any](maxBytes int64, dropped func(V)) *LRU[V] {
 	l := &LRU[V]{maxBytes: maxBytes, dropped: dropped, start: time.Now()}
 	l.lru, _ = simplelru.NewLRU(math.MaxInt, func(_ string, it *item[V]) { // fails only for a size below one
 		l.bytes -= it.size
-		heap.Remove(&l.byEnd, it.index)
+		l.byEnd.remove(it)
 		if !l.closed {
 			dropped(it.value)
 		}
@@ -72,7 +71,7 @@ func (l *LRU[V]) Add(key string, value V, size int64, ttl time.Duration) {
 	l.shrinkTo(l.maxBytes - size)
 	l.lru.Add(key, it)
 	l.bytes += size
-	heap.Push(&l.byEnd, it)
+	l.byEnd.add(it)
 	l.wakeBy(it.end, now)
 }
 
@@ -139,37 +138,12 @@ func (l *LRU[V]) sweep() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.wakeAt = 0
-	for now := time.Since(l.start); len(l.byEnd) > 0; {
-		first := l.byEnd[0]
+	now := time.Since(l.start)
+	for first := l.byEnd.first(); first != nil; first = l.byEnd.first() {
 		if first.end > now {
 			l.wakeBy(first.end, now)
 			return
 		}
 		l.lru.Remove(first.key)
 	}
-}
-
-// itemHeap is a [heap.Interface] with the item that ends first on top.
-type itemHeap[V any] []*item[V]
-
-func (h itemHeap[V]) Len() int           { return len(h) }
-func (h itemHeap[V]) Less(i, j int) bool { return h[i].end < h[j].end }
-
-func (h itemHeap[V]) Swap(i, j int) {
-	h[i], h[j] = h[j], h[i]
-	h[i].index, h[j].index = i, j
-}
-
-func (h *itemHeap[V]) Push(x any) {
-	it := x.(*item[V])
-	it.index = len(*h)
-	*h = append(*h, it)
-}
-
-func (h *itemHeap[V]) Pop() any {
-	last := len(*h) - 1
-	it := (*h)[last]
-	(*h)[last] = nil
-	*h = (*h)[:last]
-	return it
 }
