@@ -46,7 +46,7 @@ var (
 		{"transport", "fetch only, real pages, `Transport()` and `io.ReadAll`",
 			withTransport, withNetHTTP, []string{withColly, withTunedColly}, 1.3, 2, timeText, load{kind: "recipe", passes: 4}.cost},
 		{"small", "fetch only, 2 KB pages",
-			withFetch, withColly, beside, 1, 1.5, timeText, load{kind: "small", passes: 60}.cost},
+			withFetch, withColly, beside, 1, 1.5, timeText, load{kind: "small", passes: 200}.cost},
 		{"robots", "one robots.txt check, mean over the real files (colly's is temoto/robotstxt)",
 			withFetch, withColly, nil, 10, 18, timeText, checkCost},
 		{"heap", "heap for each of 50,000 hosts, each with its own robots.txt, pages aside",

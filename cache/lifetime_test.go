@@ -131,7 +131,7 @@ func TestWaitingForATurnDoesNotAgeAResponse(t *testing.T) {
 		site := newOrigin(200, "Cache-Control", "max-age=60").slow()
 		rt := newTransport(t, roundTripFunc(func(req *http.Request) (*http.Response, error) {
 			time.Sleep(time.Hour)
-			trip.From(req.Context()).Progress.Started()
+			trip.From(req.Context()).Progress.Started(time.Now())
 			return site.RoundTrip(req)
 		}), cache.Config{})
 		get(rt, page)

@@ -40,8 +40,8 @@ func (f *fetch) send(ctx context.Context, req *http.Request, info trip.Info) (*h
 	s := &step{c: f.c, url: req.URL, method: req.Method}
 	info.Observer = s
 	s.ctx = trip.Context{Context: ctx, Info: info}
-	req = req.WithContext(&s.ctx)
-	resp, err := f.c.chain.RoundTrip(req)
+	sent := req.WithContext(&s.ctx)
+	resp, err := f.c.chain.RoundTrip(sent)
 
 	hop := s.snapshot()
 	if err == nil && hop.Attempts == 0 {
@@ -52,7 +52,7 @@ func (f *fetch) send(ctx context.Context, req *http.Request, info trip.Info) (*h
 	anonymous.User = nil
 	hop.URL = anonymous.String()
 	if err == nil {
-		hop.Status, resp.Request = resp.StatusCode, req
+		hop.Status, resp.Request = resp.StatusCode, sent
 	}
 	f.hops = append(f.hops, hop)
 	if err != nil {

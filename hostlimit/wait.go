@@ -66,7 +66,7 @@ func (t *Transport) acquire(req *http.Request) (*turn, error) {
 	if err != nil {
 		return nil, u.explain(ctx, err)
 	}
-	u.ctx.Info.Progress.Started()
+	u.ctx.Info.Progress.Started(u.view.asked)
 	return u, nil
 }
 

@@ -113,7 +113,7 @@ func (g *Group[T]) board(ctx context.Context, key string, info trip.Info) (f *fl
 		}
 	}
 	f = &flight[T]{waiters: 1, done: make(chan struct{}), err: errAborted}
-	f.ctx.Context.Context, f.ctx.cancel = ctx, func() {}
+	f.ctx.Context.Context, f.ctx.cancel = ctx, keepGoing
 	if ctx.Done() != nil {
 		f.ctx.Context.Context, f.ctx.cancel = context.WithCancel(context.WithoutCancel(ctx))
 	}
@@ -127,6 +127,9 @@ func (g *Group[T]) board(ctx context.Context, key string, info trip.Info) (f *fl
 	}
 	return f, false
 }
+
+// keepGoing is the cancel of a download whose first caller cannot leave. A literal would be allocated.
+func keepGoing() {}
 
 func (g *Group[T]) run(key string, f *flight[T], download func(context.Context) (T, error)) {
 	defer g.land(key, f)

@@ -41,7 +41,7 @@ func (h *host) download(ctx context.Context) (int, error) {
 			h.cancelled.Add(1)
 			return 0, ctx.Err()
 		}
-		info.Progress.Started()
+		info.Progress.Started(time.Now())
 	}
 	return n, nil
 }

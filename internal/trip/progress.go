@@ -21,11 +21,11 @@ func (p *Progress) Queued(turn time.Time) {
 	}
 }
 
-// Started records that the wait is over. It does nothing on a nil Progress.
-func (p *Progress) Started() {
+// Started records when the wait ended. It does nothing on a nil Progress.
+func (p *Progress) Started(at time.Time) {
 	if p != nil {
 		p.turn.Store(nil)
-		p.started.Store(time.Now().UnixNano())
+		p.started.Store(at.UnixNano())
 	}
 }
 
