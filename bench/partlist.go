@@ -54,7 +54,7 @@ var parts = []part{
 	{"render, the browser's CPU aside", "a script that writes 200 paragraphs", renderPage},
 	{"discovery", "a site of 50 recipes", discover},
 	{"`New`, a first fetch, `Close`", "a robots.txt of 20 rules", startUp},
-	{"starting `recipereader`, by the clock", "1 link that is refused", startReader},
+	{"starting `recipereader`, its CPU aside", "1 link that is refused", startReader},
 }
 
 const partURL = "https://parts.example/"

@@ -102,7 +102,8 @@ func heapCost(r *rig, contender string) (sample, error) {
 		}
 	}
 	held := liveHeap() - before
-	runtime.KeepAlive(read)
+	runtime.KeepAlive(r.lastReader)
+	r.lastReader = read
 	if loads := sites.loads.Load(); loads != hosts {
 		return sample{}, fmt.Errorf("robots.txt was loaded %d times for %d hosts", loads, hosts)
 	}

@@ -164,6 +164,9 @@ type rig struct {
 	plain, secure *server
 	dir, reader   string
 	profiles, row string
+	// lastReader is kept through the next measurement of the heap. A stopped timer
+	// can hold on to it, and being freed halfway it would count against the next.
+	lastReader reader
 }
 
 func newRig(profiles string) (_ *rig, err error) {
