@@ -17,7 +17,7 @@ func TestEachValueGoesAtItsEndInAnyOrder(t *testing.T) {
 		defer l.Close()
 		for step := range 3000 {
 			key := strconv.Itoa(random.IntN(40))
-			switch ttl := []time.Duration{0, 20, 20, 20, 3, 45}[random.IntN(6)] * time.Second; ttl {
+			switch ttl := time.Duration([]int{0, 20, 20, 20, 3, 45}[random.IntN(6)]) * time.Second; ttl {
 			case 0:
 				l.Remove(key)
 				delete(ends, key)
