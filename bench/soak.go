@@ -157,7 +157,12 @@ func takeGauges() gauges {
 	return gauges{liveHeap() / megabyte, float64(runtime.NumGoroutine()), float64(openFiles())}
 }
 
+// mostLeft is what may remain after Close. The runtime never frees its records of goroutines.
+var mostLeft = gauges{10, 5, 5}
+
 // judgeTrend compares the second fifth of the run, when the cache has filled, with the last.
+// It takes the lowest reading of each, which is what a leak raises: the others also
+// count the bodies of the moment, and all that was allocated while the collector ran.
 func judgeTrend(v *verdict, samples []gauges, before, after gauges) {
 	fifth := len(samples) / 5
 	for i, name := range gaugeNames {
@@ -165,8 +170,8 @@ func judgeTrend(v *verdict, samples []gauges, before, after gauges) {
 		for _, g := range samples {
 			values = append(values, g[i])
 		}
-		early, late := median(values[fifth:2*fifth]), median(values[len(values)-fifth:])
-		v.check(late <= 1.1*early && after[i] <= before[i]+5, "%s: %.0f early, %.0f late, %.0f at most; %.0f before the run, %.0f after Close",
+		early, late := slices.Min(values[fifth:2*fifth]), slices.Min(values[len(values)-fifth:])
+		v.check(late <= 1.1*early && after[i] <= before[i]+mostLeft[i], "%s: at least %.0f early and %.0f late, %.0f at most; %.0f before the run, %.0f after Close",
 			name, early, late, slices.Max(values), before[i], after[i])
 	}
 }
