@@ -185,6 +185,36 @@ func TestDeadConnectionCostsANewTurnAndNoError(t *testing.T) {
 	}
 }
 
+// With a second connection at hand, net/http may take it without seeing that the request was cancelled.
+func TestDeadConnectionIsNotReplacedByASpareBelowTheGate(t *testing.T) {
+	policy := quick
+	policy.Retries = -1
+	for round := range 20 {
+		site := ft.NewSite().Handle("/leek", ft.InTurn(ft.HangUp(), ft.Recipe("Leek soup"))).Page("/spare", "<p>Spare</p>")
+		url, base := serve(t, site), &http.Transport{}
+		t.Cleanup(base.CloseIdleConnections)
+		var unread [2]*http.Response // each holds a connection until it is read
+		for i := range unread {
+			resp, err := (&http.Client{Transport: base}).Get(url + "/spare")
+			if err != nil {
+				t.Fatal(err)
+			}
+			unread[i] = resp
+		}
+		for _, resp := range unread {
+			_, _ = io.Copy(io.Discard, resp.Body)
+			_ = resp.Body.Close()
+		}
+		page, err := newClient(t, fetcher.Config{Policy: policy, Base: base}).Get(t.Context(), url+"/leek")
+		if err != nil {
+			t.Fatal(err)
+		}
+		if seen := site.Log().Path("/leek"); len(seen) != 2 || page.Hops[0].Attempts != 2 {
+			t.Fatalf("round %d: %d attempts, and the site saw\n%v", round, page.Hops[0].Attempts, seen)
+		}
+	}
+}
+
 func TestRefusedStreamIsNotResentBelowTheGate(t *testing.T) {
 	var streams atomic.Int32
 	server := httptest.NewUnstartedServer(nil)

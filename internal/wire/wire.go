@@ -128,6 +128,10 @@ func (w *watcher) getConn(string) {
 
 func (w *watcher) gotConn(info httptrace.GotConnInfo) {
 	w.reused.Store(info.Reused)
+	if w.cause.Load() != nil && !speaksHTTP2(info.Conn) {
+		// If a connection is ready at once, HTTP/1 may write before it sees that we have cancelled.
+		_ = info.Conn.Close()
+	}
 	if !w.guard {
 		return
 	}
@@ -138,4 +142,9 @@ func (w *watcher) gotConn(info httptrace.GotConnInfo) {
 			_ = info.Conn.Close()
 		}
 	}
+}
+
+func speaksHTTP2(c net.Conn) bool {
+	secure, ok := c.(*tls.Conn)
+	return ok && secure.ConnectionState().NegotiatedProtocol == "h2"
 }
