@@ -141,18 +141,18 @@ func TestTransportAndTheBareClient(t *testing.T) {
 		bare := newWorld(t, site)
 		_, _ = bare.client.Get(t.Context(), link)
 		wantLines(t, bare.story(),
-			"GET https://soup.example/robots.txt 0s-0s Unset", "GET https://soup.example/leek 2s-22s Error", "fetch https://soup.example/leek 0s-22s Error")
+			"GET https://soup.example/robots.txt 0s-0s Unset", "GET https://soup.example/leek 2s-17s Error", "fetch https://soup.example/leek 0s-17s Error")
 
 		wrapped := newWorld(t, site)
 		_, _ = (&http.Client{Transport: wrapped.observer.Transport(wrapped.client)}).Get(link)
-		if story := wrapped.story(); len(story) != 3 || !strings.HasSuffix(story[1], "2s-22s Error child") {
+		if story := wrapped.story(); len(story) != 3 || !strings.HasSuffix(story[1], "2s-17s Error child") {
 			t.Errorf("got %q", story)
 		}
 		for _, w := range []world{bare, wrapped} {
 			if all := fmt.Sprint(tracetest.SpanStubsFromReadOnlySpans(w.spans.Ended())); strings.Contains(all, "secret") {
 				t.Errorf("the spans hold a secret: %s", all)
 			}
-			if want := "request.duration method=GET,answer=timeout,for_robots=false 1 in 20"; !slices.Contains(w.series(t), want) {
+			if want := "request.duration method=GET,answer=timeout,for_robots=false 1 in 15"; !slices.Contains(w.series(t), want) {
 				t.Errorf("no %q in %q", want, w.series(t))
 			}
 		}
