@@ -110,11 +110,12 @@ func isUpstaged(doc *extract.Document, it item, r *Recipe) bool {
 		cookwords.NewStemSet(doc.Title(), doc.Meta("og:title")).Share(r.Title) > 0 || placeOf(doc, it) == here {
 		return false
 	}
-	if heading := mainHeading(doc); heading == "" || cookwords.NewStemSet(heading).Share(r.Title) > 0 {
+	heading := mainHeading(doc)
+	if heading == "" || cookwords.NewStemSet(heading).Share(r.Title) > 0 {
 		return false
 	}
 	if it[0].Element() == nil {
-		if other := mainItem(doc, doc.Microdata()); other.hasIngredients() && bearsName(doc, other, mainHeading(doc)) {
+		if other := mainItem(doc, doc.Microdata()); other.hasIngredients() && bearsName(doc, other, heading) {
 			return true
 		}
 	}
